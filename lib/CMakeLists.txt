@@ -1,0 +1,21 @@
+find_package(Threads REQUIRED)
+
+# All of libemst but the CUDA back end, which tests swap for its host build.
+add_library(emst_objects OBJECT)
+emst_configure_target(emst_objects)
+target_link_libraries(emst_objects PUBLIC Threads::Threads m)
+
+add_subdirectory(brute)
+
+add_subdirectory(core)
+
+add_library(emst_shared SHARED)
+add_library(emst_static STATIC)
+foreach(library emst_shared emst_static)
+  emst_configure_target(${library})
+  target_link_libraries(${library} PRIVATE emst_objects emst_backend)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${emst_SOURCE_DIR}/include>)
+  set_target_properties(${library} PROPERTIES
+    OUTPUT_NAME emst VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endforeach()
+add_library(emst::emst ALIAS emst_shared)

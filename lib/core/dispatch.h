@@ -1,0 +1,17 @@
+/* Chooses the back end for a job. */
+#ifndef EMST_CORE_DISPATCH_H
+#define EMST_CORE_DISPATCH_H
+
+#include "core/job.h"
+
+EMST_BEGIN_C
+
+/* Solves a job whose points are checked, however few, and records which device ran and why. */
+emst_status emst_dispatch(emst_job *job);
+
+emst_solver emst_solve_adaptive;
+emst_solver emst_solve_brute;
+emst_solver emst_solve_paper; /* `sliced` and `spiral` */
+
+EMST_END_C
+#endif

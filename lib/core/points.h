@@ -1,0 +1,20 @@
+/* Validation of the caller's points, and the scaling that goes with it. */
+#ifndef EMST_CORE_POINTS_H
+#define EMST_CORE_POINTS_H
+
+#include "core/job.h"
+
+EMST_BEGIN_C
+
+/* Sets job->points, unscaled, after every check that reads no coordinate. */
+emst_status emst_points_attach(emst_job *job, const void *data, bool is_float, size_t count,
+                               size_t dimensions);
+
+/* Refuses NaN and infinity by row, and sets job->points.scale. */
+emst_status emst_points_scan(emst_job *job);
+
+/* Takes a solver's edges and core distances back to the caller's units. */
+emst_status emst_points_unscale_results(emst_job *job);
+
+EMST_END_C
+#endif

@@ -1,0 +1,1 @@
+emst_add_test(brute SOURCES test_brute.c)
