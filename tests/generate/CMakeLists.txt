@@ -1,0 +1,1 @@
+emst_add_test(generate SOURCES test_generate.c)
