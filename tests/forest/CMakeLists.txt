@@ -1,0 +1,1 @@
+emst_add_test(forest SOURCES test_forest.c)
