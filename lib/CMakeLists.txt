@@ -10,6 +10,7 @@ add_subdirectory(brute)
 add_subdirectory(core)
 add_subdirectory(forest)
 add_subdirectory(generate)
+add_subdirectory(graph)
 
 add_library(emst_shared SHARED)
 add_library(emst_static STATIC)

@@ -1,0 +1,1 @@
+emst_add_test(graph SOURCES test_graph.c)
