@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cmake/compile_options.cmake)
+include(cmake/cuda.cmake)
 add_subdirectory(kernels)
 add_subdirectory(lib)
 

@@ -8,6 +8,7 @@ target_link_libraries(emst_objects PUBLIC Threads::Threads m)
 add_subdirectory(brute)
 
 add_subdirectory(core)
+add_subdirectory(device)
 add_subdirectory(forest)
 add_subdirectory(generate)
 add_subdirectory(graph)

@@ -7,8 +7,21 @@
 
 EMST_BEGIN_C
 
-/* EMST_ERROR_NO_DEVICE, with the reason, unless the current device can run our kernels. */
+enum { EMST_CUDA_MAX_DIMENSIONS = 3 };
+
+/* EMST_ERROR_NO_DEVICE, with the reason, unless the current device can run our kernels. It is
+ * quicker when `info` is NULL. Thrust's host system reports no multiprocessors. */
 emst_status emst_cuda_probe(emst_gpu_info *info, emst_error *error);
+
+/* Whether this process has already paid for starting CUDA. Starts nothing. */
+bool emst_cuda_is_started(void);
+
+emst_solver emst_cuda_solve_adaptive;
+emst_solver emst_cuda_solve_paper; /* `sliced` and `spiral` */
+
+/* Solves a job, of however few points, whose points, edges and core distances are in device memory.
+ * The points are attached but not scanned, and the results come in the caller's units. */
+emst_status emst_cuda_solve_resident(emst_job *job, emst_solver *solver, void *stream);
 
 void emst_cuda_release(emst_cuda_state *state);
 

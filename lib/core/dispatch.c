@@ -2,20 +2,144 @@
 
 #include "cuda/backend.h"
 
-emst_status emst_dispatch(emst_job *job) {
-    if (job->options.device == EMST_DEVICE_CUDA) {
-        emst_gpu_info gpu = EMST_GPU_INFO_INIT;
-        EMST_TRY(emst_cuda_probe(&gpu, job->error));
+enum { GRID_MAX_DIMENSIONS = 3 };
+
+/* The model behind `auto`. Its GPU figures are cautious estimates, not measurements. */
+#define CUDA_START_SECONDS 0.5
+#define GPU_SOLVE_SECONDS 0.005 /* allocation and launches, whatever the size */
+#define BUS_BYTES_PER_SECOND 5e9
+#define THREAD_SPEEDUP_EXPONENT 0.85
+#define MULTIPROCESSOR_IN_CORES 1.0
+enum { ASSUMED_MULTIPROCESSORS = 20 }; /* a laptop's, until the card has been asked */
+
+#define RECORD_REASON(job, ...)                                                                    \
+    snprintf((job)->statistics.device_reason, sizeof(job)->statistics.device_reason, __VA_ARGS__)
+
+static bool uses_grid(const emst_job *job) {
+    return job->options.method == EMST_METHOD_SLICED || job->options.method == EMST_METHOD_SPIRAL;
+}
+
+static emst_status check_method(const emst_job *job) {
+    const char *method = emst_method_name(job->options.method);
+    if (uses_grid(job) && job->points.dimensions > GRID_MAX_DIMENSIONS)
+        return EMST_FAIL(job->error, EMST_ERROR_UNSUPPORTED,
+                         "%s takes at most %d dimensions, not %u; adaptive takes any number",
+                         method, GRID_MAX_DIMENSIONS, job->points.dimensions);
+    if (uses_grid(job) && job->options.min_samples > 1)
+        return EMST_FAIL(job->error, EMST_ERROR_UNSUPPORTED,
+                         "%s does not take min_samples; adaptive does", method);
+    return EMST_OK;
+}
+
+static emst_status check_cuda_takes(const emst_job *job, emst_error *error) {
+    if (job->options.method == EMST_METHOD_BRUTE)
+        return EMST_FAIL(error, EMST_ERROR_UNSUPPORTED, "brute runs on the CPU only");
+    if (job->points.dimensions > EMST_CUDA_MAX_DIMENSIONS)
+        return EMST_FAIL(error, EMST_ERROR_UNSUPPORTED,
+                         "the CUDA back end takes at most %d dimensions, not %u",
+                         EMST_CUDA_MAX_DIMENSIONS, job->points.dimensions);
+    return EMST_OK;
+}
+
+static emst_solver *solver_for(const emst_job *job, emst_device device) {
+#if __has_include("../../kernels/paper/CMakeLists.txt")
+    if (device == EMST_DEVICE_CUDA && uses_grid(job))
+        return emst_cuda_solve_paper;
+#endif
+#if __has_include("../paper/CMakeLists.txt")
+    if (device == EMST_DEVICE_CPU && uses_grid(job))
+        return emst_solve_paper;
+#endif
+    if (device == EMST_DEVICE_CUDA)
+        return emst_cuda_solve_adaptive;
+    return job->options.method == EMST_METHOD_BRUTE ? emst_solve_brute : emst_solve_adaptive;
+}
+
+static emst_status solve_on(emst_job *job, emst_device device) {
+    job->statistics.device = device;
+    return job->points.count < 2 ? EMST_OK : solver_for(job, device)(job);
+}
+
+static double seconds_on_one_core(const emst_job *job) {
+    double per_point = (uses_grid(job) ? 0.7e-6 : 0.15e-6) * job->points.dimensions;
+    return job->points.count * per_point * (1 + (double)(job->options.min_samples - 1) / 16);
+}
+
+static bool gpu_should_win(const emst_job *job, uint32_t multiprocessors, bool is_started) {
+    const emst_point_view *points = &job->points;
+    double work = seconds_on_one_core(job);
+    double row_bytes = (double)points->dimensions * (points->is_float ? 4 : 8) + sizeof(emst_edge);
+    double on_gpu = (is_started ? 0 : CUDA_START_SECONDS) + GPU_SOLVE_SECONDS +
+                    points->count * row_bytes / BUS_BYTES_PER_SECOND +
+                    work / (multiprocessors * MULTIPROCESSOR_IN_CORES);
+    return on_gpu < work / pow(job->options.threads, THREAD_SPEEDUP_EXPONENT);
+}
+
+/* Records the reason either way. CUDA is started only if that could pay off. */
+static bool auto_takes_gpu(emst_job *job) {
+    emst_error why_not;
+    emst_gpu_info gpu = EMST_GPU_INFO_INIT;
+    emst_status status = check_cuda_takes(job, &why_not);
+    if (status == EMST_OK &&
+        !gpu_should_win(job, ASSUMED_MULTIPROCESSORS, emst_cuda_is_started())) {
+        RECORD_REASON(job, "the CPU should be faster on %u points than a GPU with its start-up",
+                      job->points.count);
+        return false;
     }
-    if (job->points.count < 2)
+    if (status != EMST_OK || emst_cuda_probe(&gpu, &why_not) != EMST_OK) {
+        RECORD_REASON(job, "%s", why_not.message);
+        return false;
+    }
+    if (gpu.multiprocessors == 0) {
+        RECORD_REASON(job, "%s", gpu.name);
+        return false;
+    }
+    bool wins = gpu_should_win(job, gpu.multiprocessors, true);
+    RECORD_REASON(job, "%s should be %s than the CPU on %u points", gpu.name,
+                  wins ? "faster" : "slower", job->points.count);
+    return wins;
+}
+
+/* The caller's error is written only if the call as a whole fails. */
+static emst_status solve_on_gpu_or_fall_back(emst_job *job) {
+    emst_statistics untouched = job->statistics;
+    emst_error gpu_error, *callers_error = job->error;
+    job->error = &gpu_error;
+    emst_status status = solve_on(job, EMST_DEVICE_CUDA);
+    job->error = callers_error;
+    if (status == EMST_OK)
         return EMST_OK;
-    switch (job->options.method) {
-    case EMST_METHOD_BRUTE:
-        return emst_solve_brute(job);
-    case EMST_METHOD_ADAPTIVE:
-        return emst_solve_adaptive(job);
-    default:
-        return EMST_FAIL(job->error, EMST_ERROR_UNSUPPORTED, "%s is not built",
-                         emst_method_name(job->options.method));
+    if (status != EMST_ERROR_MEMORY && status != EMST_ERROR_DEVICE &&
+        status != EMST_ERROR_NO_DEVICE)
+        return EMST_FAIL(job->error, status, "%s", gpu_error.message);
+    job->statistics = untouched;
+    job->phase_end_fraction = 0;
+    emst_arena_reset(job->arena);
+    RECORD_REASON(job, "the CPU took over from the GPU: %.400s", gpu_error.message);
+    return solve_on(job, EMST_DEVICE_CPU);
+}
+
+emst_status emst_dispatch(emst_job *job) {
+    emst_device device = job->options.device;
+    EMST_TRY(check_method(job));
+    if (device == EMST_DEVICE_AUTO)
+        return auto_takes_gpu(job) ? solve_on_gpu_or_fall_back(job)
+                                   : solve_on(job, EMST_DEVICE_CPU);
+    RECORD_REASON(job, "it was asked for");
+    if (device == EMST_DEVICE_CUDA) {
+        EMST_TRY(check_cuda_takes(job, job->error));
+        EMST_TRY(emst_cuda_probe(NULL, job->error));
     }
+    return solve_on(job, device);
+}
+
+emst_status emst_dispatch_resident(emst_job *job, void *stream) {
+    if (job->options.device == EMST_DEVICE_CPU)
+        return EMST_FAIL(job->error, EMST_ERROR_ARGUMENT,
+                         "points in device memory cannot be solved with EMST_DEVICE_CPU");
+    EMST_TRY(check_method(job));
+    EMST_TRY(check_cuda_takes(job, job->error));
+    job->statistics.device = EMST_DEVICE_CUDA;
+    RECORD_REASON(job, "the points are in its memory");
+    return emst_cuda_solve_resident(job, solver_for(job, EMST_DEVICE_CUDA), stream);
 }

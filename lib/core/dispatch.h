@@ -9,6 +9,9 @@ EMST_BEGIN_C
 /* Solves a job whose points are checked, however few, and records which device ran and why. */
 emst_status emst_dispatch(emst_job *job);
 
+/* The same for a job whose arrays are in device memory, and whose points are not yet scanned. */
+emst_status emst_dispatch_resident(emst_job *job, void *stream);
+
 emst_solver emst_solve_adaptive;
 emst_solver emst_solve_brute;
 emst_solver emst_solve_paper; /* `sliced` and `spiral` */

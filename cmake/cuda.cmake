@@ -1,0 +1,73 @@
+# Decides whether nvcc builds the back end (emst_with_cuda) and enables the languages that it needs.
+# The root includes this, because a language must be enabled above every target that links it.
+
+# Sets `reason` to why the toolkit cannot be used, or to nothing.
+function(emst_check_toolkit reason)
+  if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+    set(${reason} "no CUDA toolkit of version 12 or later was found" PARENT_SCOPE)
+    return()
+  endif()
+  if(NOT EMST_WORKING_NVCC STREQUAL CUDAToolkit_NVCC_EXECUTABLE)
+    # nvcc refuses a host compiler that is missing or newer than it knows.
+    set(flags "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+    separate_arguments(flags NATIVE_COMMAND "${flags}")
+    if(NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
+      list(APPEND flags -ccbin "$ENV{CUDAHOSTCXX}")
+    elseif(CMAKE_CUDA_HOST_COMPILER)
+      list(APPEND flags -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+    endif()
+    set(trial ${emst_BINARY_DIR}/CMakeFiles/nvcc_trial.cu)
+    file(WRITE ${trial} "#include <cuda/std/version>\n")
+    execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${flags} -c ${trial} -o ${trial}.o
+      RESULT_VARIABLE failed OUTPUT_VARIABLE output ERROR_VARIABLE output)
+    if(failed)
+      set(${reason} "${CUDAToolkit_NVCC_EXECUTABLE} does not work: ${output}" PARENT_SCOPE)
+      return()
+    endif()
+    set(EMST_WORKING_NVCC ${CUDAToolkit_NVCC_EXECUTABLE} CACHE INTERNAL "")
+  endif()
+  set(${reason} "" PARENT_SCOPE)
+endfunction()
+
+string(TOUPPER "${EMST_CUDA}" emst_cuda_wish)
+set(emst_with_cuda FALSE)
+if(emst_cuda_wish)
+  # It looks on PATH and then in /usr/local/cuda, but not at the variables that name a compiler.
+  if(NOT CMAKE_CUDA_COMPILER AND NOT "$ENV{CUDACXX}" STREQUAL "")
+    find_program(CUDAToolkit_NVCC_EXECUTABLE "$ENV{CUDACXX}")
+  elseif(CMAKE_CUDA_COMPILER)
+    find_program(CUDAToolkit_NVCC_EXECUTABLE "${CMAKE_CUDA_COMPILER}")
+  endif()
+  find_package(CUDAToolkit 12 QUIET)
+  emst_check_toolkit(emst_no_cuda_reason)
+  if(NOT emst_no_cuda_reason)
+    set(emst_with_cuda TRUE)
+  elseif(emst_cuda_wish STREQUAL "AUTO")
+    message(STATUS "emst: building without CUDA, because ${emst_no_cuda_reason}")
+  else()
+    message(FATAL_ERROR "EMST_CUDA is ${EMST_CUDA}, but ${emst_no_cuda_reason}")
+  endif()
+endif()
+
+if(emst_with_cuda)
+  if(NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
+    # Machine code runs on the later cards of its generation, so 80 serves 86 and 89. The driver
+    # compiles the PTX of 90 for newer generations, and that of 60 for 70.
+    set(emst_architectures 75-real 80-real 90)
+    if(CUDAToolkit_VERSION_MAJOR LESS 13)
+      list(PREPEND emst_architectures 60)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${emst_architectures}" CACHE STRING "CUDA architectures")
+  endif()
+  # emst_backend names the runtime itself, so that programs linked as C get it too.
+  set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+  enable_language(CUDA)
+  message(STATUS "emst: CUDA ${CUDAToolkit_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
+endif()
+
+if(EMST_TEST_CUDA_ON_HOST)
+  enable_language(CXX)
+endif()

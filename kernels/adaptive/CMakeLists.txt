@@ -1,0 +1,1 @@
+emst_add_cuda_sources(solve.cu)

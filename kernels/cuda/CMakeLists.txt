@@ -1,0 +1,1 @@
+emst_add_cuda_sources(edges.cu memory.cu resident.cu session.cu MAY_SPILL primitives.cu)

@@ -1,0 +1,27 @@
+/* What tests can see of the host-system build, and make go wrong in it. */
+#ifndef EMST_CUDA_HOST_FAULTS_H
+#define EMST_CUDA_HOST_FAULTS_H
+
+#include "shared/portable.h"
+
+EMST_BEGIN_C
+
+typedef enum emst_hostcuda_call {
+    EMST_HOSTCUDA_ALLOCATION,
+    EMST_HOSTCUDA_LAUNCH,
+    EMST_HOSTCUDA_DOWNLOAD,
+    EMST_HOSTCUDA_OTHER, /* uploads, copies, fills and waits */
+    EMST_HOSTCUDA_CALL_KINDS
+} emst_hostcuda_call;
+
+/* How many calls of a kind this thread has made. */
+size_t emst_hostcuda_calls(emst_hostcuda_call kind);
+
+/* Makes this thread's nth call of a kind from now fail, counting from 1. 0 takes that back. */
+void emst_hostcuda_fail(emst_hostcuda_call kind, size_t nth);
+
+/* Over all threads. */
+size_t emst_hostcuda_live_allocations(void);
+
+EMST_END_C
+#endif

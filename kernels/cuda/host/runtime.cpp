@@ -1,0 +1,126 @@
+/* The runtime of the test build: the device is the heap, and kernels run on Thrust's OpenMP
+ * system. */
+#include "cuda/runtime.cuh"
+
+#include "cuda/host/faults.h"
+
+#include <sanitizer/asan_interface.h>
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+
+#include <atomic>
+#include <cstdlib>
+
+namespace {
+
+thread_local size_t calls[EMST_HOSTCUDA_CALL_KINDS], failing_call[EMST_HOSTCUDA_CALL_KINDS];
+std::atomic<size_t> live_allocations;
+
+void count_call(emst_hostcuda_call kind) {
+    if (++calls[kind] == failing_call[kind] && kind != EMST_HOSTCUDA_ALLOCATION)
+        EMST_THROW(EMST_ERROR_DEVICE, "CUDA failed: an injected fault");
+}
+
+} // namespace
+
+size_t emst_hostcuda_calls(emst_hostcuda_call kind) {
+    return calls[kind];
+}
+
+void emst_hostcuda_fail(emst_hostcuda_call kind, size_t nth) {
+    failing_call[kind] = calls[kind] + nth;
+}
+
+size_t emst_hostcuda_live_allocations(void) {
+    return live_allocations;
+}
+
+namespace emst_cuda::runtime {
+
+void start() {}
+
+void describe(emst_gpu_info *info) {
+    snprintf(info->name, sizeof info->name, "no GPU: Thrust's host system, for tests");
+}
+
+int current_device() {
+    return 0;
+}
+
+stream private_stream() {
+    return nullptr;
+}
+
+void *allocate(size_t bytes) {
+    count_call(EMST_HOSTCUDA_ALLOCATION);
+    void *memory = nullptr;
+    if (calls[EMST_HOSTCUDA_ALLOCATION] == failing_call[EMST_HOSTCUDA_ALLOCATION] ||
+        posix_memalign(&memory, 256, bytes) != 0)
+        EMST_THROW(EMST_ERROR_MEMORY, "out of GPU memory: the solve needs %zu MiB",
+                   (bytes >> 20) + 1);
+    live_allocations++;
+    return memory;
+}
+
+void release(void *memory, int) noexcept {
+    free(memory);
+    live_allocations--;
+}
+
+/* Fresh pages of the heap are zero and those of a GPU need not be, so arrays start as rubbish. */
+void mark_usable(void *memory, size_t bytes) noexcept {
+    ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+    memset(memory, 0xA5, bytes);
+}
+
+void mark_unusable(void *memory, size_t bytes) noexcept {
+    ASAN_POISON_MEMORY_REGION(memory, bytes);
+}
+
+void check_reachable(const void *, const char *) {}
+
+void upload(void *target, const void *source, size_t bytes, stream on) {
+    copy(target, source, bytes, on);
+}
+
+void download(void *target, const void *source, size_t bytes, stream) {
+    count_call(EMST_HOSTCUDA_DOWNLOAD);
+    memcpy(target, source, bytes);
+}
+
+void copy(void *target, const void *source, size_t bytes, stream) {
+    count_call(EMST_HOSTCUDA_OTHER);
+    memcpy(target, source, bytes);
+}
+
+void fill(void *target, uint8_t byte, size_t bytes, stream) {
+    count_call(EMST_HOSTCUDA_OTHER);
+    memset(target, byte, bytes);
+}
+
+void wait(stream) {
+    count_call(EMST_HOSTCUDA_OTHER);
+}
+
+void abandon(stream) noexcept {}
+
+/* Blocks run in a scrambled order, so that a kernel that leans on their order fails here too. A
+ * lone block stays on this thread, where no other could help. */
+void launch_blocks(uint32_t count, block_body *run, const void *body) {
+    count_call(EMST_HOSTCUDA_LAUNCH);
+    constexpr uint64_t PRIME_ABOVE_ANY_BLOCK_COUNT = 2654435761;
+    uint64_t blocks = (count - 1) / BLOCK_THREADS + 1;
+    auto run_block = [=](uint64_t turn) {
+        uint64_t begin = (turn + 1) * PRIME_ABOVE_ANY_BLOCK_COUNT % blocks * BLOCK_THREADS;
+        uint64_t end = EMST_MIN(begin + BLOCK_THREADS, uint64_t{count});
+        run(body, static_cast<uint32_t>(begin), static_cast<uint32_t>(end));
+    };
+    if (blocks == 1)
+        run_block(0);
+    else
+        thrust::for_each_n(thrust::device, thrust::counting_iterator<uint64_t>(0), blocks,
+                           run_block);
+}
+
+} // namespace emst_cuda::runtime

@@ -1,0 +1,133 @@
+/* Points and results that live in device memory. Kernels only look for a fault. When there is one,
+ * the rows concerned come to the host, which words the error. */
+#include "cuda/session.cuh"
+#include "shared/scale.h"
+
+namespace emst_cuda {
+namespace {
+
+constexpr uint32_t SCAN_THREADS = 1 << 16;
+
+/* Bit patterns, in which NaN and infinity are the greatest. The least is kept less one, so that
+ * zero wraps round and is passed over, and the greatest inverted, so that all start as ones. */
+struct magnitudes {
+    uint64_t least_less_one, inverted_greatest, first_bad_value;
+};
+
+magnitudes measure(session &gpu) {
+    emst_point_view points = gpu.points;
+    array<magnitudes> all = gpu.allocate_filled<magnitudes>(1, 0xFF);
+    gpu.for_each(EMST_MIN(points.count, SCAN_THREADS), [=] EMST_KERNEL(uint32_t thread) {
+        magnitudes seen{UINT64_MAX, UINT64_MAX, UINT64_MAX};
+        for (size_t row = thread; row < points.count; row += SCAN_THREADS)
+            for (uint32_t axis = 0; axis < points.dimensions; axis++) {
+                uint64_t bits =
+                    emst_double_bits(fabs(emst_unscaled_coordinate(&points, row, axis)));
+                uint64_t value = row * points.dimensions + axis;
+                seen.least_less_one = EMST_MIN(seen.least_less_one, bits - 1);
+                seen.inverted_greatest = EMST_MIN(seen.inverted_greatest, ~bits);
+                if (bits >= emst_double_bits(INFINITY))
+                    seen.first_bad_value = EMST_MIN(seen.first_bad_value, value);
+            }
+        atomic_lower(all[0].least_less_one, seen.least_less_one);
+        atomic_lower(all[0].inverted_greatest, seen.inverted_greatest);
+        atomic_lower(all[0].first_bad_value, seen.first_bad_value);
+    });
+    return gpu.read(all);
+}
+
+void refuse_value(session &gpu, uint64_t index) {
+    emst_point_view points = gpu.points;
+    auto row = static_cast<uint32_t>(index / points.dimensions);
+    auto axis = static_cast<uint32_t>(index % points.dimensions);
+    array<double> value = gpu.allocate<double>(1);
+    gpu.for_each(
+        1, [=] EMST_KERNEL(uint32_t) { value[0] = emst_unscaled_coordinate(&points, row, axis); });
+    EMST_THROW(EMST_ERROR_NOT_FINITE, "row %u holds %s in column %u (counting from 0)", row,
+               isnan(gpu.read(value)) ? "NaN" : "infinity", axis);
+}
+
+EMST_KERNEL_INLINE bool are_twins(const emst_point_view &points, uint32_t u, uint32_t v) {
+    for (uint32_t axis = 0; axis < points.dimensions; axis++)
+        if (emst_unscaled_coordinate(&points, u, axis) !=
+            emst_unscaled_coordinate(&points, v, axis))
+            return false;
+    return true;
+}
+
+void check_array(const void *memory, const char *name, size_t alignment) {
+    if (reinterpret_cast<uintptr_t>(memory) % alignment != 0)
+        EMST_THROW(EMST_ERROR_ARGUMENT, "%s is not aligned to %zu bytes", name, alignment);
+    runtime::check_reachable(memory, name);
+}
+
+void check_arrays(const emst_job *job) {
+    if (job->points.count > 0)
+        check_array(job->points.data, "points", job->points.is_float ? 4 : 8);
+    if (job->points.count > 1)
+        check_array(job->edges, "edges", alignof(emst_edge));
+    if (job->points.count > 0 && job->options.core_distances)
+        check_array(job->options.core_distances, "core_distances", alignof(double));
+}
+
+} // namespace
+
+void scan_resident_points(session &gpu) {
+    magnitudes all = measure(gpu);
+    if (all.first_bad_value != UINT64_MAX)
+        refuse_value(gpu, all.first_bad_value);
+    double greatest = emst_bits_double(~all.inverted_greatest);
+    if (greatest > 0)
+        gpu.points.scale = emst_safe_scale(emst_bits_double(all.least_less_one + 1), greatest);
+}
+
+void unscale_resident_results(session &gpu, array<emst_edge> edges) {
+    emst_point_view points = gpu.points;
+    if (points.scale == 1)
+        return;
+    array<double> cores = gpu.core_distances;
+    array<uint32_t> first_bad = gpu.allocate_filled<uint32_t>(1, 0xFF);
+    gpu.for_each(points.count, [=] EMST_KERNEL(uint32_t i) {
+        if (cores)
+            cores[i] /= points.scale;
+        if (i + 1 == points.count)
+            return;
+        emst_edge &edge = edges[i];
+        bool is_too_short =
+            edge.length < EMST_SHORTEST_EXACT_LENGTH && !are_twins(points, edge.u, edge.v);
+        edge.length /= points.scale;
+        if (is_too_short || edge.length == INFINITY)
+            atomic_lower(first_bad[0], i);
+    });
+    uint32_t bad = gpu.read(first_bad);
+    if (bad == EMST_NONE)
+        return;
+    emst_edge edge = gpu.read(edges.from(bad));
+    if (isinf(edge.length))
+        EMST_THROW(EMST_ERROR_RANGE,
+                   "the edge between rows %u and %u is longer than the largest double", edge.u,
+                   edge.v);
+    EMST_THROW(EMST_ERROR_RANGE,
+               "rows %u and %u differ by less than about 1e-303 of the largest coordinate, so "
+               "their squared distance does not fit in a double",
+               edge.u, edge.v);
+}
+
+} // namespace emst_cuda
+
+emst_status emst_cuda_solve_resident(emst_job *job, emst_solver *solver, void *stream) {
+    using namespace emst_cuda;
+    EMST_TRY(guarded(job->error, [&] {
+        open_device(job);
+        check_arrays(job);
+    }));
+    if (job->points.count == 0)
+        return EMST_OK;
+    emst_cuda_state *state = job->context->cuda;
+    state->is_resident = true;
+    state->callers_stream = stream;
+    emst_status status =
+        job->points.count > 1 ? solver(job) : session::run(job, 0, [](session &) {});
+    state->is_resident = false;
+    return status;
+}

@@ -1,0 +1,165 @@
+#include "cuda/runtime.cuh"
+
+namespace emst_cuda::runtime {
+namespace {
+
+/* Built for the same architectures as every other kernel. */
+__global__ void witness() {}
+
+cudaStream_t native(stream on) {
+    return static_cast<cudaStream_t>(on);
+}
+
+/* The runtime remembers a failure until it is fetched, and Thrust would take it for its own. */
+void forget_error() {
+    (void)cudaGetLastError();
+}
+
+int attribute(cudaDeviceAttr which) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, current_device()), "describe the GPU");
+    return value;
+}
+
+[[noreturn]] void refuse_device(cudaError_t result) {
+    forget_error();
+    int driver = 0;
+    switch (result) {
+    case cudaErrorInsufficientDriver:
+        if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+            EMST_THROW(EMST_ERROR_NO_DEVICE, "no NVIDIA driver is installed");
+        EMST_THROW(EMST_ERROR_NO_DEVICE,
+                   "the NVIDIA driver supports CUDA %d.%d, but this build needs CUDA %d",
+                   driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    case cudaErrorNoDevice:
+        EMST_THROW(EMST_ERROR_NO_DEVICE, "the NVIDIA driver sees no GPU");
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorUnsupportedPtxVersion:
+    case cudaErrorJitCompilerNotFound: {
+        int capability = 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
+                         attribute(cudaDevAttrComputeCapabilityMinor);
+        EMST_THROW(EMST_ERROR_NO_DEVICE,
+                   "this build has no code that runs on the GPU's architecture, sm_%d (%s); build "
+                   "with -DCMAKE_CUDA_ARCHITECTURES=%d",
+                   capability, cudaGetErrorString(result), capability);
+    }
+    default:
+        EMST_THROW(EMST_ERROR_NO_DEVICE, "CUDA did not start: %s", cudaGetErrorString(result));
+    }
+}
+
+} // namespace
+
+void check(cudaError_t result, const char *action) {
+    if (result == cudaSuccess)
+        return;
+    forget_error();
+    EMST_THROW(result == cudaErrorMemoryAllocation ? EMST_ERROR_MEMORY : EMST_ERROR_DEVICE,
+               "CUDA failed to %s: %s", action, cudaGetErrorString(result));
+}
+
+void start() {
+    int count = 0;
+    cudaFuncAttributes attributes;
+    cudaError_t result = cudaGetDeviceCount(&count);
+    if (result == cudaSuccess)
+        result = count > 0 ? cudaFuncGetAttributes(&attributes, witness) : cudaErrorNoDevice;
+    if (result != cudaSuccess)
+        refuse_device(result);
+    forget_error();
+}
+
+void describe(emst_gpu_info *info) {
+    cudaDeviceProp properties;
+    size_t free_bytes = 0, total_bytes = 0;
+    check(cudaGetDeviceProperties(&properties, current_device()), "describe the GPU");
+    check(cudaMemGetInfo(&free_bytes, &total_bytes), "measure the GPU's memory");
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    info->compute_capability = static_cast<uint32_t>(10 * properties.major + properties.minor);
+    info->multiprocessors = static_cast<uint32_t>(properties.multiProcessorCount);
+    info->total_bytes = total_bytes;
+    info->free_bytes = free_bytes;
+}
+
+int current_device() {
+    int device = 0;
+    check(cudaGetDevice(&device), "name the current device");
+    return device;
+}
+
+stream private_stream() {
+    return cudaStreamPerThread;
+}
+
+void *allocate(size_t bytes) {
+    void *memory = nullptr;
+    cudaError_t result = cudaMalloc(&memory, bytes);
+    size_t free_bytes = 0, total_bytes = 0;
+    if (result == cudaErrorMemoryAllocation &&
+        cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess) {
+        forget_error();
+        EMST_THROW(EMST_ERROR_MEMORY,
+                   "out of GPU memory: the solve needs %zu MiB, and %zu of %zu MiB are free",
+                   (bytes >> 20) + 1, free_bytes >> 20, total_bytes >> 20);
+    }
+    check(result, "allocate memory");
+    return memory;
+}
+
+/* Nothing can be done about a failure here, and one is normal while the process exits. */
+void release(void *memory, int device) noexcept {
+    int callers = device;
+    bool switched = cudaGetDevice(&callers) == cudaSuccess && callers != device &&
+                    cudaSetDevice(device) == cudaSuccess;
+    (void)cudaFree(memory);
+    if (switched)
+        (void)cudaSetDevice(callers);
+    forget_error();
+}
+
+void mark_usable(void *, size_t) noexcept {}
+void mark_unusable(void *, size_t) noexcept {}
+
+void check_reachable(const void *memory, const char *name) {
+    cudaPointerAttributes attributes;
+    check(cudaPointerGetAttributes(&attributes, memory), "look up a pointer");
+    int device = current_device();
+    if (attributes.type == cudaMemoryTypeDevice && attributes.device != device)
+        EMST_THROW(EMST_ERROR_ARGUMENT, "%s is on device %d, but the current device is %d", name,
+                   attributes.device, device);
+    if (attributes.type == cudaMemoryTypeUnregistered || attributes.devicePointer != memory)
+        EMST_THROW(EMST_ERROR_ARGUMENT, "%s is not in device memory", name);
+}
+
+void upload(void *target, const void *source, size_t bytes, stream on) {
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, native(on)),
+          "copy to the GPU");
+    wait(on);
+}
+
+void download(void *target, const void *source, size_t bytes, stream on) {
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, native(on)),
+          "copy from the GPU");
+    wait(on);
+}
+
+void copy(void *target, const void *source, size_t bytes, stream on) {
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, native(on)),
+          "copy within the GPU");
+}
+
+void fill(void *target, uint8_t byte, size_t bytes, stream on) {
+    check(cudaMemsetAsync(target, byte, bytes, native(on)), "fill an array");
+}
+
+void wait(stream on) {
+    check(cudaStreamSynchronize(native(on)), "run a kernel");
+}
+
+void abandon(stream on) noexcept {
+    (void)cudaStreamSynchronize(native(on));
+    forget_error();
+}
+
+} // namespace emst_cuda::runtime

@@ -1,0 +1,1 @@
+target_sources(emst_objects PRIVATE device_tree.c)
