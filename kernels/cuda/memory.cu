@@ -13,9 +13,9 @@ void arena::disown() noexcept {
 }
 
 void arena::free_all() noexcept {
-    for (void *memory : overflow)
-        if (memory)
-            runtime::release(memory, device);
+    for (extra each : overflow)
+        if (each.memory)
+            runtime::release(each.memory, device);
     if (block)
         runtime::release(block, device);
     disown();
@@ -42,8 +42,8 @@ void *arena::allocate(size_t bytes) {
         top += padded;
         peak = EMST_MAX(peak, top);
     } else {
-        overflow.push_back(nullptr);
-        memory = overflow.back() = runtime::allocate(padded);
+        overflow.emplace_back();
+        memory = overflow.back().memory = runtime::allocate(padded);
         overflow_bytes += padded;
     }
     runtime::mark_usable(memory, bytes);

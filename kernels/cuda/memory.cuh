@@ -72,11 +72,16 @@ class arena {
     void disown() noexcept;
 
   private:
+    /* A type of ours, because libemst would export the members of a vector of void *. */
+    struct extra {
+        void *memory = nullptr;
+    };
+
     void free_all() noexcept;
 
     char *block = nullptr;
     size_t capacity = 0, top = 0, peak = 0, overflow_bytes = 0;
-    std::vector<void *> overflow;
+    std::vector<extra> overflow;
     int device = 0;
 };
 
