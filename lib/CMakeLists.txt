@@ -5,7 +5,9 @@ add_library(emst_objects OBJECT)
 emst_configure_target(emst_objects)
 target_link_libraries(emst_objects PUBLIC Threads::Threads m)
 
+add_subdirectory(adaptive)
 add_subdirectory(brute)
+add_subdirectory(vector)
 
 add_subdirectory(core)
 add_subdirectory(device)

@@ -34,7 +34,8 @@ EMST_SHARED_HOT float emst_filter_offset(double coordinate, double origin, doubl
     ((squared) * (1 - EMST_FILTER_RELATIVE_ERROR) - EMST_FILTER_ABSOLUTE_ERROR)
 
 /* A pair whose f is below this is strictly closer than one whose f is at least `squared`. It
- * allows for the error of both, and for the lesser f having been rounded down by 2^-12 of itself. */
+ * allows for the error of both, and for the lesser f having been rounded down by 2^-12 of itself.
+ */
 #define EMST_FILTER_SURELY_BELOW(squared)                                                          \
     ((squared) * (1 - 5 * EMST_FILTER_RELATIVE_ERROR) - 3 * EMST_FILTER_ABSOLUTE_ERROR)
 

@@ -51,7 +51,3 @@ emst_status emst_solve_brute(emst_job *job) {
     }
     return emst_finish_edges(job);
 }
-
-emst_status emst_solve_adaptive(emst_job *job) {
-    return emst_solve_brute(job);
-}

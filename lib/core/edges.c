@@ -15,11 +15,6 @@ static bool ties_with_previous(const finish *self, size_t i) {
     return i > 0 && i < self->count && self->records[i].major == self->records[i - 1].major;
 }
 
-static void prefetch_row(const emst_point_view *points, size_t row) {
-    size_t row_bytes = points->dimensions * (points->is_float ? sizeof(float) : sizeof(double));
-    __builtin_prefetch((const char *)points->data + row * row_bytes);
-}
-
 /* Under mutual reachability, tied edges go by their own length, which the records do not hold. */
 static void order_run_of_ties(const finish *self, size_t begin, size_t end) {
     uint64_t reach = self->records[begin].major;
@@ -40,8 +35,8 @@ static void order_ties(void *data, size_t chunk, size_t chunk_end, uint32_t work
     size_t end = self->chunk_start[chunk + 1], prefetched = self->chunk_start[chunk];
     for (size_t begin = prefetched, run_end; begin < end; begin = run_end) {
         for (; prefetched < EMST_MIN(begin + PREFETCH_DISTANCE, end); prefetched++) {
-            prefetch_row(&self->points, emst_lower_end(self->records[prefetched].minor));
-            prefetch_row(&self->points, emst_higher_end(self->records[prefetched].minor));
+            emst_prefetch_row(&self->points, emst_lower_end(self->records[prefetched].minor));
+            emst_prefetch_row(&self->points, emst_higher_end(self->records[prefetched].minor));
         }
         for (run_end = begin + 1; run_end < end && ties_with_previous(self, run_end);)
             run_end++;

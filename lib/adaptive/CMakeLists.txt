@@ -1,0 +1,2 @@
+target_sources(emst_objects PRIVATE
+  adaptive.c cores.c fragments.c index.c link_order.c neighbours.c order.c rounds.c search.c)

@@ -1,0 +1,66 @@
+/* The part of the tree found so far, and what is known of the rest.
+ *
+ * A link's weight is its squared length, or its squared reachability. The invariant: each edge of
+ * the tree that is not yet found is among the links, or weighs at least the bounds of both ends. */
+#ifndef EMST_ADAPTIVE_FOREST_H
+#define EMST_ADAPTIVE_FOREST_H
+
+#include "adaptive/index.h"
+#include "core/edges.h"
+
+#include <stdatomic.h>
+
+/* A candidate edge between two points. */
+typedef struct emst_link {
+    double squared;
+    uint32_t a, b;
+} emst_link;
+
+/* A lower bound on weights: the upper half of a double, so rounded down. */
+typedef uint32_t emst_bound;
+
+static inline emst_bound emst_bound_below(double weight) {
+    return (emst_bound)(emst_double_bits(weight) >> 32);
+}
+
+static inline double emst_bound_weight(emst_bound bound) {
+    return emst_bits_double((uint64_t)bound << 32);
+}
+
+typedef struct emst_link_list {
+    emst_link *links;
+    uint32_t count;
+} emst_link_list;
+
+typedef struct emst_forest {
+    const emst_index *index;
+    emst_record *edges; /* the job's */
+    atomic_uint edge_count;
+
+    /* Fragments are the subtrees that the tiles found. */
+    uint32_t *fragment; /* by point */
+    atomic_uint fragment_count;
+    emst_bound *bound;          /* by point */
+    emst_link_list *tile_links; /* by tile */
+} emst_forest;
+
+static inline double emst_link_weight(const emst_index *index, emst_link link) {
+    const double *core = index->squared_core;
+    return core ? emst_squared_reach(link.squared, core[link.a], core[link.b]) : link.squared;
+}
+
+static inline emst_edge_rank emst_link_rank(const emst_index *index, emst_link link) {
+    return (emst_edge_rank){emst_link_weight(index, link), link.squared,
+                            emst_edge_ends(index->row[link.a], index->row[link.b])};
+}
+
+/* Finds the index's core distances, writes the caller's, and gives the twins' edges theirs. */
+emst_status emst_find_cores(emst_job *job, emst_index *index);
+
+/* Starts the forest: lists each point's neighbours, and joins what each tile can prove alone. */
+emst_status emst_grow_fragments(emst_job *job, const emst_index *index, emst_forest *forest);
+
+/* Completes the forest by Boruvka rounds. */
+emst_status emst_join_fragments(emst_job *job, emst_forest *forest);
+
+#endif

@@ -1,0 +1,181 @@
+/* Builds the tree over the ordered points. */
+#include "adaptive/order.h"
+#include "adaptive/tuning.h"
+
+enum { SEARCH_BLOCK = 16 };
+
+/* The tree is planned first and placed once its size is known. A planned node's split is filed
+ * under the end of its range that it shares with its sibling, which no other node does. */
+typedef struct builder {
+    emst_index *index;
+    const emst_level *levels;
+    uint32_t *splits;
+    uint32_t leaf_size;
+    uint32_t *tile_depths;
+} builder;
+
+static uint32_t find_split(const emst_level *levels, uint32_t begin, uint32_t end) {
+    emst_level least = INT16_MAX;
+    for (size_t i = begin + 1; i < end; i++)
+        least = EMST_MIN(least, levels[i]);
+    size_t split = begin + 1;
+    for (; split + SEARCH_BLOCK <= end; split += SEARCH_BLOCK) {
+        emst_level found = 0;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < SEARCH_BLOCK; i++)
+            found = (emst_level)(found | (levels[split + i] == least));
+        if (found)
+            break;
+    }
+    while (levels[split] != least)
+        split++;
+    return (uint32_t)split;
+}
+
+typedef struct range {
+    uint32_t begin, end, filed_at;
+} range;
+
+static range range_of(const emst_index *index, uint32_t node) {
+    const emst_node *points = &index->nodes[node];
+    return (range){points->begin, points->end, node % 2 ? points->begin : points->end - 1};
+}
+
+/* Returns the number of splits until no part exceeds `limit`. Only the smaller part recurses. */
+static uint32_t plan(const builder *self, range whole, uint32_t limit) {
+    uint32_t count = 0;
+    while (whole.end - whole.begin > limit) {
+        uint32_t split = find_split(self->levels, whole.begin, whole.end);
+        self->splits[whole.filed_at] = split;
+        range first = {whole.begin, split, split - 1}, second = {split, whole.end, split};
+        bool first_is_smaller = split - whole.begin < whole.end - split;
+        count += 1 + plan(self, first_is_smaller ? first : second, limit);
+        whole = first_is_smaller ? second : first;
+    }
+    return count;
+}
+
+/* Places the planned descendants of `root`, depth first, from node `next` on; returns the depth. */
+static uint32_t place(const builder *self, uint32_t root, uint32_t next, uint32_t limit) {
+    emst_node *nodes = self->index->nodes;
+    uint32_t depth = 0, deepest = 0;
+    for (uint32_t node = root;;) {
+        range whole = range_of(self->index, node);
+        if (whole.end - whole.begin > limit) {
+            uint32_t split = self->splits[whole.filed_at];
+            nodes[node].children = next;
+            nodes[next] = (emst_node){whole.begin, split, node, 0};
+            nodes[next + 1] = (emst_node){split, whole.end, node, 0};
+            node = next;
+            next += 2;
+            depth++;
+            deepest = EMST_MAX(deepest, depth);
+            continue;
+        }
+        for (; node != root && node % 2 == 1; depth--)
+            node = nodes[node].parent;
+        if (node++ == root)
+            return deepest;
+    }
+}
+
+EMST_SHARED_HOT void fit_box(const emst_index *index, uint32_t node, uint32_t dimensions) {
+    const emst_node *points = &index->nodes[node];
+    double *box = emst_index_box(index, node, dimensions);
+    if (points->children) {
+        const double *first = emst_index_box(index, points->children, dimensions);
+        const double *second = first + 2 * dimensions;
+        for (uint32_t low = 0, high = dimensions; low < dimensions; low++, high++) {
+            box[low] = EMST_MIN(first[low], second[low]);
+            box[high] = EMST_MAX(first[high], second[high]);
+        }
+        return;
+    }
+    double low[EMST_MAX_TREE_DIMENSIONS], high[EMST_MAX_TREE_DIMENSIONS];
+    emst_index_point(index, points->begin, low, dimensions);
+    emst_index_point(index, points->begin, high, dimensions);
+    for (uint32_t point = points->begin + 1; point < points->end; point++)
+        for (uint32_t axis = 0; axis < dimensions; axis++) {
+            low[axis] = EMST_MIN(low[axis], emst_index_axis(index, axis)[point]);
+            high[axis] = EMST_MAX(high[axis], emst_index_axis(index, axis)[point]);
+        }
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        box[axis] = low[axis];
+        box[dimensions + axis] = high[axis];
+    }
+}
+
+static void fit_boxes(const emst_index *index, uint32_t first_node, uint32_t end_node) {
+    for (uint32_t node = end_node; node-- > first_node;)
+        EMST_SPECIALISE(index->dimensions, fit_box, index, node);
+}
+
+/* Leaves the tile's number of nodes in end_node. */
+static void plan_tile(void *data, size_t number, size_t end, uint32_t worker) {
+    (void)end, (void)worker;
+    const builder *self = data;
+    emst_tile *tile = &self->index->tiles[number];
+    tile->end_node = 2 * plan(self, range_of(self->index, tile->root), self->leaf_size);
+}
+
+static void place_tile(void *data, size_t number, size_t end, uint32_t worker) {
+    (void)end, (void)worker;
+    const builder *self = data;
+    const emst_tile *tile = &self->index->tiles[number];
+    self->tile_depths[number] = place(self, tile->root, tile->first_node, self->leaf_size);
+    fit_boxes(self->index, tile->first_node, tile->end_node);
+}
+
+static emst_status build_top(emst_job *job, builder *self) {
+    emst_index *index = self->index;
+    index->tile_count = 1 + plan(self, (range){0, index->count, 0}, index->tile_size);
+    index->top_end = 2 * index->tile_count;
+    index->nodes = EMST_ALLOCATE(job->arena, emst_node, index->top_end);
+    index->tiles = EMST_ALLOCATE(job->arena, emst_tile, index->tile_count);
+    self->tile_depths = EMST_ALLOCATE(job->arena, uint32_t, index->tile_count);
+    EMST_TRY(emst_job_memory_status(job));
+    index->nodes[0] = (emst_node){0};
+    index->nodes[EMST_ROOT] = (emst_node){0, index->count, EMST_ROOT, 0};
+    index->depth = place(self, EMST_ROOT, EMST_ROOT + 1, index->tile_size);
+    emst_tile *tile = index->tiles;
+    for (uint32_t root = emst_first_leaf(index, EMST_ROOT); root;
+         root = emst_next_leaf(index, EMST_ROOT, root))
+        *tile++ = (emst_tile){.root = root};
+    return EMST_OK;
+}
+
+static emst_status build_tiles(emst_job *job, builder *self) {
+    emst_index *index = self->index;
+    EMST_TRY(emst_job_for(job, index->tile_count, 1, plan_tile, self));
+    index->node_count = index->top_end;
+    for (emst_tile *tile = index->tiles; tile < index->tiles + index->tile_count; tile++) {
+        tile->first_node = index->node_count;
+        tile->end_node = index->node_count += tile->end_node;
+    }
+    const emst_node *top = index->nodes;
+    index->nodes = EMST_ALLOCATE(job->arena, emst_node, index->node_count);
+    index->boxes =
+        EMST_ALLOCATE(job->arena, double, (size_t)index->node_count * 2 * index->dimensions);
+    EMST_TRY(emst_job_memory_status(job));
+    memcpy(index->nodes, top, index->top_end * sizeof *top);
+    EMST_TRY(emst_job_for(job, index->tile_count, 1, place_tile, self));
+    fit_boxes(index, EMST_ROOT, index->top_end);
+    uint32_t deepest = 0;
+    for (uint32_t i = 0; i < index->tile_count; i++)
+        deepest = EMST_MAX(deepest, self->tile_depths[i]);
+    index->depth += deepest;
+    return EMST_OK;
+}
+
+emst_status emst_build_index(emst_job *job, emst_index *index) {
+    *index = (emst_index){0};
+    emst_level *levels = EMST_ALLOCATE(job->arena, emst_level, job->points.count);
+    EMST_TRY(emst_order_points(job, index, levels));
+    builder self = {.index = index, .levels = levels};
+    self.leaf_size = emst_tuned_leaf_size(index->dimensions);
+    index->tile_size = emst_tuned_tile_size(index->count, job->team->threads);
+    self.splits = EMST_ALLOCATE(job->arena, uint32_t, index->count);
+    EMST_TRY(emst_job_memory_status(job));
+    EMST_TRY(build_top(job, &self));
+    return build_tiles(job, &self);
+}

@@ -1,0 +1,32 @@
+#include "adaptive/neighbours.h"
+
+uint32_t emst_neighbour_count(size_t wanted) {
+#define RETURN_IF_ENOUGH(count)                                                                    \
+    if (wanted <= (count))                                                                         \
+        return count;
+    EMST_FOR_EACH_NEIGHBOUR_COUNT(RETURN_IF_ENOUGH)
+    return EMST_MAX_NEIGHBOURS;
+}
+
+emst_neighbour_search *emst_neighbour_searches(emst_job *job, const emst_index *index,
+                                               uint32_t neighbours, uint32_t dominators) {
+    emst_neighbour_search *searches =
+        EMST_ALLOCATE(job->arena, emst_neighbour_search, job->team->threads);
+    for (uint32_t worker = 0; searches && worker < job->team->threads; worker++) {
+        emst_neighbour_search *search = &searches[worker];
+        search->index = index;
+        search->neighbours = neighbours;
+        search->dominators = dominators;
+        search->nodes_visited = search->distances = 0;
+        search->stack = EMST_ALLOCATE(job->arena, emst_pending_node, index->depth + 2);
+        search->offsets = EMST_ALLOCATE(job->arena, float, index->dimensions *EMST_OFFSETS_STRIDE);
+    }
+    return job->arena->failed ? NULL : searches;
+}
+
+void emst_count_neighbour_work(emst_job *job, const emst_neighbour_search *searches) {
+    for (uint32_t worker = 0; worker < job->team->threads; worker++) {
+        job->statistics.neighbour_cells_visited += searches[worker].nodes_visited;
+        job->statistics.neighbour_distances += searches[worker].distances;
+    }
+}

@@ -1,0 +1,20 @@
+/* The exact search, in double, for exits that the links may have missed. */
+#ifndef EMST_ADAPTIVE_SEARCH_H
+#define EMST_ADAPTIVE_SEARCH_H
+
+#include "adaptive/components.h"
+
+/* One thread's state. */
+typedef struct emst_exit_search {
+    _Alignas(64) const emst_components *components;
+    emst_squared_lengths *squared_lengths;
+    emst_pending_node *stack; /* the index's depth + 2 */
+    uint32_t *subtree_stack;  /* twice that */
+    uint64_t searches, nodes_visited, distances;
+} emst_exit_search;
+
+/* Offers the exits of the points under `node`, which is a leaf or is not mixed, wherever their
+ * bounds leave it open that one is the first of its component. Raises those bounds. */
+void emst_search_exits(emst_exit_search *search, uint32_t node);
+
+#endif

@@ -1,0 +1,38 @@
+/* The loops that are built once for each instruction set and chosen at run time. */
+#ifndef EMST_VECTOR_KERNELS_H
+#define EMST_VECTOR_KERNELS_H
+
+#include <emst/emst.h>
+
+#include "shared/portable.h"
+
+/* Kernels work in whole blocks of points, so arrays are padded to a multiple of this. */
+enum { EMST_VECTOR_BLOCK = 16 };
+
+typedef struct emst_neighbour_search emst_neighbour_search;
+
+/* See adaptive/neighbours.h. */
+typedef void emst_find_neighbours(emst_neighbour_search *search, uint32_t leaf);
+
+/* The contract's squared lengths from `point` to `count` others, whose coordinates on one axis
+ * are consecutive, and `stride` apart from those on the next. */
+typedef void emst_squared_lengths(const double *point, const double *others, size_t stride,
+                                  uint32_t dimensions, size_t count, double *squared);
+
+typedef struct emst_kernels {
+    emst_find_neighbours *find_neighbours;
+    emst_squared_lengths *squared_lengths;
+} emst_kernels;
+
+/* `isa` is available and not AUTO. */
+emst_kernels emst_kernels_for(emst_isa isa);
+
+#define EMST_DECLARE_KERNELS(variant)                                                              \
+    emst_find_neighbours emst_find_neighbours_##variant;                                           \
+    emst_squared_lengths emst_squared_lengths_##variant
+EMST_DECLARE_KERNELS(portable);
+EMST_DECLARE_KERNELS(avx2);
+EMST_DECLARE_KERNELS(avx512);
+EMST_DECLARE_KERNELS(neon);
+
+#endif

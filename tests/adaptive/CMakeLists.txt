@@ -1,0 +1,1 @@
+emst_add_test(adaptive SOURCES test_adaptive.c)
