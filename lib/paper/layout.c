@@ -1,0 +1,106 @@
+/* Chooses the cells and puts the points into them. */
+#include "paper/driver.h"
+
+#define POINTS_PER_CELL 2.0
+
+/* Where the average point shares its cell with more than this many, smaller cells pay for the
+ * longer walks through empty ones. */
+#define CROWDED_MEAN 16.0
+#define FINEST_POINTS_PER_CELL 0.25
+
+/* Keeps positions and cell numbers within what cells.h allows. */
+#define MOST_CELLS 1e9
+
+static double cell_budget(size_t count, double points_per_cell) {
+    return fmin(fmax((double)count / points_per_cell, 1), MOST_CELLS);
+}
+
+size_t emst_paper_most_cells(size_t count) {
+    return (size_t)cell_budget(count, POINTS_PER_CELL) +
+           (size_t)cell_budget(count, FINEST_POINTS_PER_CELL) + 2;
+}
+
+/* An axis that is thinner than a cell still takes one, so it is left out of the volume. */
+static double width_for(const double *extent, double budget) {
+    double width = EMST_NARROWEST_CELL;
+    for (uint32_t chosen = 1; chosen < 1U << EMST_CELL_AXES; chosen++) {
+        double share = 1.0 / __builtin_popcount(chosen), mean = pow(budget, -share);
+        for (uint32_t axis = 0; axis < EMST_CELL_AXES; axis++)
+            if (chosen >> axis & 1)
+                mean *= pow(extent[axis], share);
+        width = fmax(width, mean);
+    }
+    return width;
+}
+
+/* At most `budget` cells, whatever the shape of the box. */
+static emst_cells cover_box(const emst_summary *box, uint32_t dimensions, double budget) {
+    emst_cells cells = {.flat_axes = 0};
+    double high[EMST_CELL_AXES] = {0}, extent[EMST_CELL_AXES] = {0};
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        cells.low[axis] = emst_ordered_double(box->low[axis]);
+        high[axis] = emst_ordered_double(box->high[axis]);
+        extent[axis] = high[axis] - cells.low[axis];
+        cells.squared_diagonal += extent[axis] * extent[axis];
+        cells.flat_axes |= (uint32_t)(extent[axis] == 0) << axis;
+    }
+    for (cells.width = width_for(extent, budget);; cells.width *= 1 + 0x1p-6) {
+        cells.inverse_width = 1 / cells.width;
+        double count = 1;
+        for (uint32_t axis = 0; axis < EMST_CELL_AXES; axis++) {
+            cells.along[axis] = (int32_t)emst_cell_position(&cells, high[axis], axis) + 1;
+            count *= cells.along[axis];
+        }
+        if (count <= budget) {
+            cells.count = (uint32_t)count;
+            return cells;
+        }
+    }
+}
+
+/* Sorts the rows into new cells and leaves each cell's count in cell_start. */
+static emst_status count_cells(emst_driver *self, double points_per_cell) {
+    emst_paper *s = &self->state;
+    uint32_t rows = s->input.count;
+    emst_summary summary;
+    emst_tally kept, pairs;
+    EMST_TRY(emst_run_step(self, EMST_STEP_CLEAR_SUMMARY, 1, NULL));
+    EMST_TRY(emst_run_step(self, EMST_STEP_WIDEN_BOX, rows, NULL));
+    EMST_TRY(self->backend->read_summary(self, &summary));
+    s->cells = cover_box(&summary, s->input.dimensions, cell_budget(rows, points_per_cell));
+    s->hash_bits = (uint32_t)__builtin_clzll(s->cells.count);
+    s->cell_start = EMST_DRIVER_ALLOCATE(self, uint32_t, (size_t)s->cells.count + 1);
+    EMST_TRY(self->memory_status);
+
+    EMST_TRY(emst_run_step(self, EMST_STEP_MAKE_KEY, rows, NULL));
+    EMST_TRY(self->backend->sort_rows(self));
+    EMST_TRY(emst_run_step(self, EMST_STEP_MARK_TWINS, rows, &kept));
+    EMST_TRY(emst_run_step(self, EMST_STEP_CLEAR_CELL, s->cells.count + 1, NULL));
+    EMST_TRY(emst_run_step(self, EMST_STEP_COUNT_ROW, rows, NULL));
+    EMST_TRY(emst_run_step(self, EMST_STEP_WEIGH_CELL, s->cells.count, &pairs));
+    EMST_TRY(self->backend->read_summary(self, &summary));
+    s->count = (uint32_t)kept.found;
+    self->cell_pairs = (double)pairs.found;
+    self->fullest_cell = summary.fullest_cell;
+    return EMST_OK;
+}
+
+emst_status emst_paper_partition(emst_driver *self, double points_per_cell) {
+    emst_paper *s = &self->state;
+    uint32_t rows = s->input.count;
+    s->summary = EMST_DRIVER_ALLOCATE(self, emst_summary, 1);
+    s->sort_key = EMST_DRIVER_ALLOCATE(self, uint64_t, rows);
+    s->sorted_row = EMST_DRIVER_ALLOCATE(self, uint32_t, rows);
+    s->rank = EMST_DRIVER_ALLOCATE(self, uint32_t, rows);
+    EMST_TRY(self->memory_status);
+    EMST_TRY(count_cells(self, points_per_cell > 0 ? points_per_cell : POINTS_PER_CELL));
+    if (points_per_cell == 0 && self->cell_pairs > CROWDED_MEAN * s->count)
+        EMST_TRY(count_cells(self, FINEST_POINTS_PER_CELL));
+
+    s->row = EMST_DRIVER_ALLOCATE(self, uint32_t, s->count);
+    s->coordinates = EMST_DRIVER_ALLOCATE(self, double, (size_t)s->count * s->input.dimensions);
+    EMST_TRY(self->memory_status);
+    EMST_TRY(self->backend->exclusive_scan(self, s->cell_start, s->cells.count + 1));
+    EMST_TRY(self->backend->exclusive_scan(self, s->rank, rows));
+    return emst_run_step(self, EMST_STEP_PLACE_ROW, rows, NULL);
+}

@@ -1,0 +1,1 @@
+emst_add_test(paper SOURCES test_paper.c)
