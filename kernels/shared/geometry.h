@@ -48,9 +48,11 @@ EMST_SHARED_HOT double emst_squared_gap(const double *low_a, const double *high_
                                         uint32_t dimensions) {
     double sum = 0;
     for (uint32_t axis = 0; axis < dimensions; axis++) {
-        double gap = EMST_MAX(low_a[axis] - high_b[axis], low_b[axis] - high_a[axis]);
-        gap = EMST_MAX(gap, 0.0);
-        sum += gap * gap;
+        /* Comparing with zero instead would compile to a branch. */
+        double low = EMST_MAX(low_a[axis], low_b[axis]),
+               high = EMST_MIN(high_a[axis], high_b[axis]);
+        double gap = low - EMST_MIN(low, high);
+        sum = axis ? sum + gap * gap : gap * gap;
     }
     return sum;
 }

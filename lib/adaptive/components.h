@@ -15,6 +15,12 @@ typedef struct emst_exit {
     atomic_bool locked;
 } emst_exit;
 
+typedef struct emst_component_state {
+    atomic_uint hook;         /* the component that it merges into, or itself */
+    atomic_uint size;         /* in fragments */
+    _Atomic emst_bound bound; /* holds for each of its points */
+} emst_component_state;
+
 /* A node whose points are in several components. Any other is labelled with a fragment of its. */
 #define EMST_MIXED EMST_NONE
 
@@ -22,11 +28,14 @@ typedef struct emst_components {
     emst_forest *forest;
     uint32_t *of_fragment;
     emst_exit *exits;
+    emst_component_state *states;
     /* One component may sit a round out, as the others' edges still halve the count. The largest
      * has the most searching to do. */
     uint32_t resting;
     uint32_t *node_label;
     emst_bound *node_bound; /* holds for each of the node's points */
+    /* Each tile's descendants that are mixed, children first, stored from its first_node. */
+    uint32_t *mixed_nodes, *mixed_count;
 } emst_components;
 
 EMST_SHARED_HOT uint32_t emst_component_of(const emst_components *components, uint32_t point) {

@@ -27,10 +27,18 @@ static inline double emst_bound_weight(emst_bound bound) {
     return emst_bits_double((uint64_t)bound << 32);
 }
 
-typedef struct emst_link_list {
-    emst_link *links;
-    uint32_t count;
-} emst_link_list;
+static inline emst_bound emst_least_bound(const emst_bound *bounds, uint32_t count) {
+    emst_bound least = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        least = EMST_MIN(least, bounds[i]);
+    return least;
+}
+
+typedef struct emst_tile_result {
+    uint32_t first_fragment, end_fragment;
+    uint32_t link_count;
+    emst_link *links; /* those that the tile could not decide */
+} emst_tile_result;
 
 typedef struct emst_forest {
     const emst_index *index;
@@ -40,8 +48,8 @@ typedef struct emst_forest {
     /* Fragments are the subtrees that the tiles found. */
     uint32_t *fragment; /* by point */
     atomic_uint fragment_count;
-    emst_bound *bound;          /* by point */
-    emst_link_list *tile_links; /* by tile */
+    emst_bound *bound; /* by point */
+    emst_tile_result *tile_results;
 } emst_forest;
 
 static inline double emst_link_weight(const emst_index *index, emst_link link) {

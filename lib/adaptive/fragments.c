@@ -6,6 +6,8 @@
 #include "adaptive/tuning.h"
 #include "core/union_find.h"
 
+enum { PREFETCH_DISTANCE = 8 };
+
 /* Every edge of a set that is unlisted, or leaves the tile, ranks at or after this. */
 typedef struct horizon {
     double weight, squared;
@@ -77,6 +79,14 @@ EMST_SHARED_HOT void collect_links(const grower *self, workbench *bench,
     bench->inner_count = inner_count;
 }
 
+/* Most paths are short, and taking the first steps blindly is cheaper than guessing how short. */
+EMST_SHARED_HOT uint32_t find_set(uint32_t *parent, uint32_t member) {
+    uint32_t above = parent[member], root = parent[parent[above]];
+    if (__builtin_expect(parent[root] != root, 0))
+        root = emst_sets_find(parent, root);
+    return parent[member] = parent[above] = root;
+}
+
 /* Writes the proven edges to the scratch space and returns their number. The unproven links'
  * numbers stay at the front of `order`, and inner_count becomes their count. */
 EMST_SHARED_HOT uint32_t run_kruskal(const emst_index *index, workbench *bench, bool with_cores) {
@@ -84,36 +94,40 @@ EMST_SHARED_HOT uint32_t run_kruskal(const emst_index *index, workbench *bench, 
     horizon *horizons = bench->horizons;
     uint64_t *order = bench->order;
     emst_sets_init(parent, bench->size);
+    const emst_link *links = bench->links;
+    const uint32_t *row = index->row;
+    emst_record *edges = bench->scratch;
     for (uint32_t i = 0, count = bench->inner_count; i < count; i++) {
-        emst_link link = bench->links[(uint32_t)order[i]];
-        uint32_t a = emst_sets_find(parent, link.a - begin);
-        uint32_t b = emst_sets_find(parent, link.b - begin);
-        if (a == b)
-            continue;
+        __builtin_prefetch(&links[(uint32_t)order[EMST_MIN(i + PREFETCH_DISTANCE, count - 1)]]);
+        emst_link link = links[(uint32_t)order[i]];
+        uint32_t a = find_set(parent, link.a - begin), b = find_set(parent, link.b - begin);
         horizon place = horizon_of(index, link, with_cores);
-        bool a_is_nearer = is_before(horizons[a], horizons[b], with_cores);
-        uint32_t nearer = a_is_nearer ? a : b, farther = a ^ b ^ nearer;
-        if (is_before(place, horizons[farther], with_cores)) {
-            parent[farther] = nearer;
-            bench->scratch[proven++] =
-                emst_edge_record(place.weight, index->row[link.a], index->row[link.b]);
-        } else {
+        uint32_t swap = (a ^ b) & -(uint32_t)is_before(horizons[a], horizons[b], with_cores);
+        uint32_t nearer = b ^ swap, farther = a ^ swap, joins = a != b;
+        if (__builtin_expect(joins & !is_before(place, horizons[farther], with_cores), 0)) {
             order[unproven++] = order[i];
+            continue;
         }
+        parent[farther] = nearer;
+        edges[proven] = emst_edge_record(place.weight, row[link.a], row[link.b]);
+        proven += joins;
     }
     bench->inner_count = unproven;
     return proven;
 }
 
-static void number_fragments(emst_forest *forest, const workbench *bench, uint32_t proven) {
+static void number_fragments(emst_forest *forest, const workbench *bench, uint32_t proven,
+                             emst_tile_result *result) {
     uint32_t next = atomic_fetch_add(&forest->fragment_count, bench->size - proven);
+    result->first_fragment = next;
+    result->end_fragment = next + bench->size - proven;
     uint32_t *fragment = forest->fragment + bench->begin;
     for (uint32_t i = 0; i < bench->size; i++) {
         fragment[i] = next;
         next += bench->parent[i] == i;
     }
     for (uint32_t i = 0; i < bench->size; i++)
-        fragment[i] = fragment[emst_sets_find(bench->parent, i)];
+        fragment[i] = fragment[find_set(bench->parent, i)];
 }
 
 /* Carries Kruskal on through the unproven links: one that closes a cycle is not in the tree. */
@@ -133,7 +147,7 @@ static void lower_bound_to(emst_forest *forest, uint32_t point, emst_link link) 
 }
 
 /* Should the pool be full, the links are forgotten and searches will find them again. */
-static emst_link_list keep_links(grower *self, const workbench *bench) {
+static void keep_links(grower *self, const workbench *bench, emst_tile_result *result) {
     uint32_t count = bench->inner_count + bench->outer_count;
     size_t start = atomic_fetch_add(&self->pool_used, count);
     bool fits = start + count <= self->pool_capacity;
@@ -149,7 +163,8 @@ static emst_link_list keep_links(grower *self, const workbench *bench) {
         if (inner)
             lower_bound_to(self->forest, link.b, link);
     }
-    return fits ? (emst_link_list){self->pool + start, count} : (emst_link_list){self->pool, 0};
+    result->links = fits ? self->pool + start : NULL;
+    result->link_count = fits ? count : 0;
 }
 
 static void grow_tile(void *data, size_t number, size_t end, uint32_t worker) {
@@ -173,9 +188,9 @@ static void grow_tile(void *data, size_t number, size_t end, uint32_t worker) {
         index->squared_core ? run_kruskal(index, bench, true) : run_kruskal(index, bench, false);
     memcpy(forest->edges + atomic_fetch_add(&forest->edge_count, proven), bench->scratch,
            proven * sizeof *bench->scratch);
-    number_fragments(forest, bench, proven);
+    number_fragments(forest, bench, proven, &forest->tile_results[number]);
     drop_cycles(bench);
-    forest->tile_links[number] = keep_links(self, bench);
+    keep_links(self, bench, &forest->tile_results[number]);
 }
 
 static void allocate_benches(emst_job *job, grower *self, uint32_t points) {
@@ -203,7 +218,7 @@ emst_status emst_grow_fragments(emst_job *job, const emst_index *index, emst_for
     self.pool_capacity = (size_t)index->count * EMST_MIN(index->dimensions, 6) / 2 + 1024;
     forest->fragment = EMST_ALLOCATE(job->arena, uint32_t, index->count);
     forest->bound = EMST_ALLOCATE(job->arena, emst_bound, index->count);
-    forest->tile_links = EMST_ALLOCATE(job->arena, emst_link_list, index->tile_count);
+    forest->tile_results = EMST_ALLOCATE(job->arena, emst_tile_result, index->tile_count);
     self.pool = EMST_ALLOCATE(job->arena, emst_link, self.pool_capacity);
     emst_arena_mark mark = job->arena->top;
     self.searches =

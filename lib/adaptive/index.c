@@ -154,9 +154,10 @@ static emst_status build_tiles(emst_job *job, builder *self) {
     }
     const emst_node *top = index->nodes;
     index->nodes = EMST_ALLOCATE(job->arena, emst_node, index->node_count);
-    index->boxes =
-        EMST_ALLOCATE(job->arena, double, (size_t)index->node_count * 2 * index->dimensions);
+    size_t box_values = (size_t)index->node_count * 2 * index->dimensions;
+    index->boxes = EMST_ALLOCATE(job->arena, double, box_values + EMST_VECTOR_BLOCK);
     EMST_TRY(emst_job_memory_status(job));
+    memset(index->boxes + box_values, 0, EMST_VECTOR_BLOCK * sizeof(double));
     memcpy(index->nodes, top, index->top_end * sizeof *top);
     EMST_TRY(emst_job_for(job, index->tile_count, 1, place_tile, self));
     fit_boxes(index, EMST_ROOT, index->top_end);

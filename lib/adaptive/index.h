@@ -6,7 +6,7 @@
 #include "core/job.h"
 #include "vector/kernels.h"
 
-enum { EMST_MAX_TREE_DIMENSIONS = 30, EMST_MAX_LEAF_SIZE = 32 };
+enum { EMST_MAX_TREE_DIMENSIONS = 30, EMST_MAX_LEAF_SIZE = 48 };
 
 /* Node 0 is unused, so that siblings differ in their lowest bit and 0 can mean none. */
 enum { EMST_ROOT = 1 };

@@ -19,6 +19,9 @@ emst_neighbour_search *emst_neighbour_searches(emst_job *job, const emst_index *
         search->dominators = dominators;
         search->nodes_visited = search->distances = 0;
         search->stack = EMST_ALLOCATE(job->arena, emst_pending_node, index->depth + 2);
+        search->measured = EMST_ALLOCATE(job->arena, emst_measured_node, index->depth + 2);
+        search->gaps =
+            EMST_ALLOCATE(job->arena, float, 2 * (index->depth + 2) * EMST_MAX_LEAF_SIZE);
         search->offsets = EMST_ALLOCATE(job->arena, float, index->dimensions *EMST_OFFSETS_STRIDE);
     }
     return job->arena->failed ? NULL : searches;

@@ -20,6 +20,12 @@ typedef struct emst_pair {
     uint32_t point, neighbour;
 } emst_pair;
 
+typedef struct emst_measured_node {
+    uint32_t node, children;
+    uint32_t gaps;   /* which of the search's */
+    uint32_t groups; /* the vectors of the leaf's points that it is in reach of */
+} emst_measured_node;
+
 /* One thread's state. */
 struct emst_neighbour_search {
     _Alignas(64) const emst_index *index;
@@ -33,6 +39,8 @@ struct emst_neighbour_search {
     uint32_t pair_count;
 
     emst_pending_node *stack;
+    emst_measured_node *measured;
+    float *gaps;    /* from each of the leaf's points to two nodes a level */
     float *offsets; /* the candidates', axis by axis */
     uint32_t slot_point[EMST_CANDIDATE_SLOTS];
 };

@@ -7,14 +7,14 @@
 /* One thread's state. */
 typedef struct emst_exit_search {
     _Alignas(64) const emst_components *components;
-    emst_squared_lengths *squared_lengths;
+    emst_kernels kernels;
     emst_pending_node *stack; /* the index's depth + 2 */
     uint32_t *subtree_stack;  /* twice that */
     uint64_t searches, nodes_visited, distances;
 } emst_exit_search;
 
-/* Offers the exits of the points under `node`, which is a leaf or is not mixed, wherever their
- * bounds leave it open that one is the first of its component. Raises those bounds. */
-void emst_search_exits(emst_exit_search *search, uint32_t node);
+/* Offers the exits of the tile's points, wherever their bounds leave it open that one is the first
+ * of its component, and raises those bounds. The nodes must be labelled. */
+void emst_search_tile(emst_exit_search *search, size_t tile);
 
 #endif

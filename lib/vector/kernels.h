@@ -19,9 +19,14 @@ typedef void emst_find_neighbours(emst_neighbour_search *search, uint32_t leaf);
 typedef void emst_squared_lengths(const double *point, const double *others, size_t stride,
                                   uint32_t dimensions, size_t count, double *squared);
 
+/* The same from a box: emst_squared_gap for each of the others. */
+typedef void emst_squared_gaps(const double *low, const double *high, const double *others,
+                               size_t stride, uint32_t dimensions, size_t count, double *squared);
+
 typedef struct emst_kernels {
     emst_find_neighbours *find_neighbours;
     emst_squared_lengths *squared_lengths;
+    emst_squared_gaps *squared_gaps;
 } emst_kernels;
 
 /* `isa` is available and not AUTO. */
@@ -29,7 +34,8 @@ emst_kernels emst_kernels_for(emst_isa isa);
 
 #define EMST_DECLARE_KERNELS(variant)                                                              \
     emst_find_neighbours emst_find_neighbours_##variant;                                           \
-    emst_squared_lengths emst_squared_lengths_##variant
+    emst_squared_lengths emst_squared_lengths_##variant;                                           \
+    emst_squared_gaps emst_squared_gaps_##variant
 EMST_DECLARE_KERNELS(portable);
 EMST_DECLARE_KERNELS(avx2);
 EMST_DECLARE_KERNELS(avx512);

@@ -13,6 +13,7 @@ enum {
     MAX_GROUPS = EMST_MAX_LEAF_SIZE / LANES,
     /* Candidates measured together, which gives the axis loop independent sums. */
     BATCH = 4,
+    CORNER_VALUES = 4 * EMST_MAX_TREE_DIMENSIONS + DOUBLE_LANES,
     LEVELS_BETWEEN_ENCLOSURE_TESTS = 8
 };
 
@@ -33,7 +34,7 @@ typedef struct query {
     const emst_index *index;
     const double *box; /* its low corner is the filter's origin */
     double scale, squared_unit;
-    double squared_radius; /* the greatest limit, in the points' units */
+    double origins[CORNER_VALUES]; /* the origin, for each corner of two boxes */
     uint32_t begin, size, group_count, used_slots;
 } query;
 
@@ -66,20 +67,24 @@ VECTOR_INLINE uint32_t load_candidates(query *self, uint32_t begin, uint32_t siz
         recycle_slots(self);
     uint32_t first = self->used_slots;
     self->used_slots += size;
-    for (uint32_t block = 0; block < size; block += EMST_VECTOR_BLOCK) {
-        for (uint32_t axis = 0; axis < dimensions; axis++) {
-            const double *from = emst_index_axis(self->index, axis) + begin + block;
-            float *to = slot_offsets(self, axis) + first + block;
-            double origin = self->box[axis], scale = self->scale;
-            for (uint32_t i = 0; i < EMST_VECTOR_BLOCK; i += DOUBLE_LANES)
-                *(half_floats *)(to + i) = __builtin_convertvector(
-                    (*(const doubles *)(from + i) - origin) * scale, half_floats);
+    /* Vector stores may alias anything, so all that the loop reads is fetched first. */
+    const double *coordinates = self->index->coordinates + begin, *origin = self->box;
+    size_t stride = self->index->stride;
+    double scale = self->scale;
+    float *offsets = slot_offsets(self, 0) + first;
+    uint32_t *points = self->search->slot_point + first;
+    for (size_t block = 0; block < size; block += LANES) {
+        for (size_t axis = 0; axis < dimensions; axis++) {
+            const doubles *from = (const doubles *)(coordinates + axis * stride + block);
+            half_floats *to = (half_floats *)(offsets + axis * EMST_OFFSETS_STRIDE + block);
+            double shift = origin[axis];
+            to[0] = __builtin_convertvector((from[0] - shift) * scale, half_floats);
+            to[1] = __builtin_convertvector((from[1] - shift) * scale, half_floats);
         }
-        for (uint32_t i = block; i < block + EMST_VECTOR_BLOCK; i += LANES)
-            *(ints *)(self->search->slot_point + first + i) = lane_numbers() + (int32_t)(begin + i);
+        *(ints *)(points + block) = lane_numbers() + (int32_t)(begin + block);
     }
-    for (uint32_t i = 0; i < BATCH; i++)
-        slot_offsets(self, 0)[first + size + i] = INFINITY;
+    for (size_t i = 0; i < BATCH; i++)
+        offsets[size + i] = INFINITY;
     return first;
 }
 
@@ -120,14 +125,14 @@ VECTOR_INLINE void scan_candidates(query *self, group *lanes, uint32_t first, ui
                                    bool own_leaf, uint32_t own_slot, uint32_t dimensions) {
     ints keys[EMST_MAX_LEAF_SIZE + BATCH], limit = lanes->limit, slot = all_ints((int32_t)first);
     const float *offsets = slot_offsets(self, 0) + first;
-    uint32_t count = 0;
+    size_t count = 0;
     for (const float *end = offsets + size; offsets < end; offsets += BATCH) {
         floats sum[BATCH];
         for (int i = 0; i < BATCH; i++) {
             floats step = lanes->offset[0] - offsets[i];
             sum[i] = step * step;
         }
-        for (uint32_t axis = 1; axis < dimensions; axis++)
+        for (size_t axis = 1; axis < dimensions; axis++)
             for (int i = 0; i < BATCH; i++) {
                 floats step = lanes->offset[axis] - (offsets + axis * EMST_OFFSETS_STRIDE)[i];
                 sum[i] = multiply_add(step, step, sum[i]);
@@ -141,80 +146,93 @@ VECTOR_INLINE void scan_candidates(query *self, group *lanes, uint32_t first, ui
             count += lanes_below(key, limit) != 0;
         }
     }
-    insert_keys(lanes, keys, count, self->search->neighbours);
+    insert_keys(lanes, keys, (uint32_t)count, self->search->neighbours);
     self->search->distances += (uint64_t)size * LANES;
 }
 
-VECTOR_INLINE void update_radius(query *self) {
+/* The greatest limit, in the points' units. */
+VECTOR_INLINE double squared_radius(const query *self) {
     ints limit = self->groups[0].limit;
     for (uint32_t i = 1; i < self->group_count; i++)
         limit = max_ints(limit, self->groups[i].limit);
     floats greatest = (floats)all_ints(greatest_lane(limit));
-    self->squared_radius = greatest[0] * self->squared_unit;
+    return greatest[0] * self->squared_unit;
 }
 
-/* Bit i is set if group i has a lane that a point in `box` might improve. Every step is monotonic,
- * so the gap is never above the float distance to such a point. */
-VECTOR_INLINE uint32_t groups_reaching(const query *self, const double *box, uint32_t dimensions) {
-    float low[EMST_MAX_TREE_DIMENSIONS], high[EMST_MAX_TREE_DIMENSIONS];
-    for (uint32_t axis = 0; axis < dimensions; axis++) {
-        low[axis] = emst_filter_offset(box[axis], self->box[axis], self->scale);
-        high[axis] = emst_filter_offset(box[dimensions + axis], self->box[axis], self->scale);
-    }
-    uint32_t reaching = 0;
-    for (uint32_t i = 0; i < self->group_count; i++) {
-        const group *lanes = &self->groups[i];
-        floats sum = {0};
-        for (uint32_t axis = 0; axis < dimensions; axis++) {
-            /* At most one difference is positive, and negative floats are negative integers. */
-            ints below = (ints)(low[axis] - lanes->offset[axis]);
-            ints above = (ints)(lanes->offset[axis] - high[axis]);
-            floats gap = (floats)max_ints(max_ints(below, above), (ints){0});
-            sum = multiply_add(gap, gap, sum);
+VECTOR_INLINE bool reaches(const group *lanes, ints gaps) {
+    return lanes_below(gaps, lanes->limit) != 0;
+}
+
+/* The squared gaps from the lanes of a set of groups to one or two consecutive nodes, and the set
+ * that each node is in reach of. Every step is monotonic, so a gap is never above the float
+ * distance to a point in the node. */
+VECTOR_INLINE void measure_gaps(const query *self, uint32_t first_node, uint32_t count,
+                                uint32_t groups, ints (*gaps)[MAX_GROUPS], uint32_t *reaching,
+                                uint32_t dimensions) {
+    float corners[CORNER_VALUES];
+    const double *boxes = emst_index_box(self->index, first_node, dimensions);
+    for (uint32_t i = 0; i < 2 * count * dimensions; i += DOUBLE_LANES)
+        *(half_floats *)(corners + i) = __builtin_convertvector(
+            (*(const doubles *)(boxes + i) - *(const doubles *)(self->origins + i)) * self->scale,
+            half_floats);
+    reaching[0] = reaching[1] = 0;
+    for (; groups; groups &= groups - 1) {
+        uint32_t i = (uint32_t)__builtin_ctz(groups);
+        floats sum[2] = {0};
+        for (size_t axis = 0; axis < dimensions; axis++)
+            for (uint32_t node = 0; node < count; node++) {
+                /* At most one difference is positive, and negative floats are negative integers. */
+                const float *low = corners + 2 * node * dimensions, *high = low + dimensions;
+                ints below = (ints)(low[axis] - self->groups[i].offset[axis]);
+                ints above = (ints)(self->groups[i].offset[axis] - high[axis]);
+                floats gap = (floats)max_ints(max_ints(below, above), (ints){0});
+                sum[node] = multiply_add(gap, gap, sum[node]);
+            }
+        for (uint32_t node = 0; node < count; node++) {
+            gaps[node][i] = (ints)sum[node];
+            reaching[node] |= (uint32_t)reaches(&self->groups[i], gaps[node][i]) << i;
         }
-        reaching |= (uint32_t)(lanes_below((ints)sum, lanes->limit) != 0) << i;
     }
-    return reaching;
 }
 
-VECTOR_INLINE void visit_leaf(query *self, const emst_node *leaf, uint32_t reaching,
+VECTOR_INLINE void visit_leaf(query *self, const emst_node *leaf, uint32_t groups, const ints *gaps,
                               uint32_t dimensions) {
-    uint32_t size = leaf->end - leaf->begin;
+    uint32_t reaching = 0, size = leaf->end - leaf->begin;
+    for (; groups; groups &= groups - 1)
+        if (reaches(&self->groups[__builtin_ctz(groups)], gaps[__builtin_ctz(groups)]))
+            reaching |= groups & -groups;
+    if (!reaching)
+        return;
     uint32_t first = load_candidates(self, leaf->begin, size, dimensions);
     for (; reaching; reaching &= reaching - 1)
         scan_candidates(self, &self->groups[__builtin_ctz(reaching)], first, size, false, 0,
                         dimensions);
-    update_radius(self);
 }
 
-VECTOR_INLINE double gap_to(const query *self, uint32_t node, uint32_t dimensions) {
-    const double *box = emst_index_box(self->index, node, dimensions);
-    return emst_squared_gap(self->box, self->box + dimensions, box, box + dimensions, dimensions);
-}
-
+/* Depth first, the nearer child first. Each level keeps both children's gaps, so that a leaf is
+ * measured once and tested again against newer limits. */
 VECTOR_INLINE void visit_subtree(query *self, uint32_t root, uint32_t dimensions) {
-    emst_pending_node *stack = self->search->stack;
-    uint32_t height = 0;
-    stack[height++] = (emst_pending_node){0, root};
-    while (height > 0) {
-        emst_pending_node next = stack[--height];
-        if (next.squared_gap >= self->squared_radius)
+    ints(*gaps)[MAX_GROUPS] = (ints(*)[MAX_GROUPS])self->search->gaps;
+    const emst_node *nodes = self->index->nodes;
+    emst_measured_node *stack = self->search->measured;
+    uint32_t reaching[2], height;
+    measure_gaps(self, root, 1, (1u << self->group_count) - 1, gaps, reaching, dimensions);
+    stack[0] = (emst_measured_node){root, nodes[root].children, 0, reaching[0]};
+    for (height = reaching[0] != 0; height > 0; self->search->nodes_visited++) {
+        emst_measured_node next = stack[--height];
+        if (!next.children) {
+            visit_leaf(self, &nodes[next.node], next.groups, gaps[next.gaps], dimensions);
             continue;
-        const emst_node *node = &self->index->nodes[next.node];
-        self->search->nodes_visited++;
-        if (!node->children || dimensions > 2) {
-            uint32_t reaching = groups_reaching(
-                self, emst_index_box(self->index, next.node, dimensions), dimensions);
-            if (!reaching)
-                continue;
-            if (!node->children) {
-                visit_leaf(self, node, reaching, dimensions);
-                continue;
-            }
         }
-        height = emst_push_children(
-            stack, height, node->children, gap_to(self, node->children, dimensions),
-            gap_to(self, node->children + 1, dimensions), self->squared_radius);
+        uint32_t level = (next.gaps | 1) + 1, guide = (uint32_t)__builtin_ctz(next.groups);
+        measure_gaps(self, next.children, 2, next.groups, gaps + level, reaching, dimensions);
+        uint32_t nearer = gaps[level + 1][guide][0] < gaps[level][guide][0];
+        for (uint32_t i = 0, side = nearer ^ 1; i < 2; i++, side ^= 1) {
+            uint32_t child = next.children + side;
+            stack[height] =
+                (emst_measured_node){child, nodes[child].children, level + side, reaching[side]};
+            height += reaching[side] != 0;
+        }
     }
 }
 
@@ -250,18 +268,25 @@ VECTOR_INLINE void start_query(query *self, uint32_t leaf, uint32_t dimensions) 
             lanes->key[rank] = lanes->limit;
         scan_candidates(self, lanes, 0, self->size, true, i * LANES, dimensions);
     }
-    update_radius(self);
+    for (uint32_t i = 0; i < 4; i++)
+        for (uint32_t axis = 0; axis < dimensions; axis++)
+            self->origins[i * dimensions + axis] = self->box[axis];
+    *(doubles *)(self->origins + 4 * dimensions) = (doubles){0};
 }
 
 VECTOR_INLINE void visit_ancestors(query *self, uint32_t node, uint32_t dimensions) {
     const emst_index *index = self->index;
+    const double *low = self->box, *high = low + dimensions;
+    double radius = squared_radius(self);
     for (uint32_t level = 1; node != EMST_ROOT; level++) {
-        if (gap_to(self, emst_sibling(node), dimensions) < self->squared_radius)
+        const double *box = emst_index_box(index, emst_sibling(node), dimensions);
+        if (emst_squared_gap(low, high, box, box + dimensions, dimensions) < radius) {
             visit_subtree(self, emst_sibling(node), dimensions);
+            radius = squared_radius(self);
+        }
         node = index->nodes[node].parent;
         if (level % LEVELS_BETWEEN_ENCLOSURE_TESTS == 0 &&
-            emst_squared_margin(index, node, self->box, self->box + dimensions, dimensions) >=
-                self->squared_radius)
+            emst_squared_margin(index, node, low, high, dimensions) >= radius)
             break;
     }
 }

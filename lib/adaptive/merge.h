@@ -1,0 +1,15 @@
+/* The merge step of a round. */
+#ifndef EMST_ADAPTIVE_MERGE_H
+#define EMST_ADAPTIVE_MERGE_H
+
+#include "adaptive/components.h"
+
+/* Makes each fragment a component with no exit yet. */
+void emst_start_components(emst_job *job, emst_components *components);
+
+/* Adds the exits that are certain to the forest, merges along them, and clears all exits. After a
+ * search that is every exit but the resting component's; without one, those below their
+ * component's bound. */
+void emst_merge_components(emst_job *job, emst_components *components, bool searched);
+
+#endif
