@@ -14,6 +14,7 @@ add_subdirectory(device)
 add_subdirectory(forest)
 add_subdirectory(generate)
 add_subdirectory(graph)
+add_subdirectory(verify)
 add_subdirectory(paper)
 
 add_library(emst_shared SHARED)

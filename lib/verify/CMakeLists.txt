@@ -1,0 +1,1 @@
+target_sources(emst_objects PRIVATE verify.c)

@@ -1,0 +1,1 @@
+emst_add_test(verify SOURCES test_verify.c)
