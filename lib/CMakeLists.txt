@@ -7,6 +7,7 @@ target_link_libraries(emst_objects PUBLIC Threads::Threads m)
 
 add_subdirectory(adaptive)
 add_subdirectory(brute)
+add_subdirectory(cluster)
 add_subdirectory(vector)
 
 add_subdirectory(core)

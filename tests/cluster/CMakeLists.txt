@@ -1,0 +1,1 @@
+emst_add_test(cluster SOURCES test_cluster.c)
