@@ -4,7 +4,7 @@
 #include "graph/boruvka.h"
 
 #include "core/union_find.h"
-#include "shared/edge_order.h"
+#include "graph/coarse_key.h"
 
 #include <stdatomic.h>
 
@@ -13,13 +13,14 @@ enum { CHUNK = 1 << 15, MERGE_GRAIN = 1 << 14, PREFETCH_DISTANCE = 16 };
 #define NO_OFFER UINT64_MAX
 
 typedef struct live_edge {
-    uint32_t a, b;   /* components */
-    uint32_t coarse; /* the high half of the weight's key, which settles nearly every comparison */
+    uint32_t a, b;     /* components */
+    uint32_t coarse;   /* settles nearly every comparison */
     uint32_t position; /* in the input */
 } live_edge;
 
 typedef struct boruvka {
     emst_graph graph;
+    emst_coarsening coarsening;
     live_edge *live; /* in chunks, each of which shrinks towards its own start */
     uint32_t *chunk_size;
     uint32_t components;
@@ -27,7 +28,6 @@ typedef struct boruvka {
     uint32_t *parent, *renamed;
     emst_record *chosen;
     _Atomic size_t chosen_count;
-    atomic_bool found_bad_edge;
     uint32_t round;
 } boruvka;
 
@@ -62,21 +62,14 @@ static void offer_chunk(boruvka *self, size_t begin, size_t end) {
     }
 }
 
-static bool has_bad_end(const emst_graph *graph, emst_edge edge) {
-    return EMST_MAX(edge.u, edge.v) >= graph->vertex_count;
-}
-
 static void load_and_offer(void *data, size_t begin, size_t end, uint32_t worker) {
     (void)worker;
     boruvka *self = data;
+    emst_coarsening coarsening = self->coarsening;
     size_t kept = begin;
     for (size_t position = begin; position < end; position++) {
         emst_edge edge = self->graph.edges[position];
-        if (has_bad_end(&self->graph, edge) || !isfinite(edge.length)) {
-            self->found_bad_edge = true;
-            return;
-        }
-        uint32_t coarse = (uint32_t)(emst_weight_key(edge.length) >> 32);
+        uint32_t coarse = emst_coarse_key(coarsening, edge);
         self->live[kept] = (live_edge){edge.u, edge.v, coarse, (uint32_t)position};
         kept += edge.u != edge.v;
     }
@@ -147,21 +140,6 @@ static void renumber(boruvka *self) {
     self->components = roots;
 }
 
-static emst_status refuse_first_bad_edge(emst_job *job, const emst_graph *graph) {
-    for (size_t position = 0; position < graph->edge_count; position++) {
-        emst_edge edge = graph->edges[position];
-        if (has_bad_end(graph, edge))
-            return EMST_FAIL(job->error, EMST_ERROR_ARGUMENT,
-                             "edge %zu joins %u and %u, but there are only %u vertices", position,
-                             edge.u, edge.v, graph->vertex_count);
-        if (!isfinite(edge.length))
-            return EMST_FAIL(job->error, EMST_ERROR_NOT_FINITE,
-                             "the weight of edge %zu, between %u and %u, is not finite", position,
-                             edge.u, edge.v);
-    }
-    return EMST_OK;
-}
-
 static emst_status run_round(emst_job *job, boruvka *self) {
     double start = emst_now();
     size_t chosen_before = self->chosen_count;
@@ -170,8 +148,6 @@ static emst_status run_round(emst_job *job, boruvka *self) {
     clear_offers(self);
     EMST_TRY(emst_job_for(job, self->graph.edge_count, CHUNK,
                           self->round == 1 ? load_and_offer : rename_and_offer, self));
-    if (self->found_bad_edge)
-        return refuse_first_bad_edge(job, &self->graph);
     double search_seconds = emst_lap(&start);
     emst_team_for(job->team, self->components, MERGE_GRAIN, hook, self);
     renumber(self);
@@ -188,6 +164,7 @@ emst_status emst_graph_rounds(emst_job *job, const emst_graph *graph, emst_recor
                               size_t *chosen_count) {
     emst_arena_mark mark = job->arena->top;
     boruvka self = {.graph = *graph, .components = graph->vertex_count, .chosen = chosen};
+    EMST_TRY(emst_graph_scan(job, graph, &self.coarsening));
     self.live = EMST_ALLOCATE(job->arena, live_edge, graph->edge_count);
     self.chunk_size =
         EMST_ALLOCATE(job->arena, uint32_t, emst_chunk_count(graph->edge_count, CHUNK));

@@ -10,10 +10,10 @@ typedef struct emst_graph {
     uint32_t vertex_count;
 } emst_graph;
 
-/* Orders as finite weights do. Adding zero makes -0 tie with 0. */
+/* Orders as the weights do, with -0 equal to 0 and NaN beyond the infinities. */
 static inline uint64_t emst_weight_key(double weight) {
-    uint64_t bits = emst_double_bits(weight + 0.0), sign = (uint64_t)1 << 63;
-    return bits & sign ? ~bits : bits | sign;
+    uint64_t bits = emst_double_bits(weight), sign = (uint64_t)1 << 63;
+    return bits & sign ? -bits : bits | sign;
 }
 
 /* An edge of the forest is a record: its weight's key, then its position and round. */

@@ -1,0 +1,21 @@
+add_subdirectory(${emst_SOURCE_DIR}/lib/picture ${emst_BINARY_DIR}/lib/picture)
+
+add_library(emst_cli OBJECT
+  arguments.c cluster.c commands.c console.c files.c flags.c generate.c graph.c help.c info.c
+  main.c solution.c statistics.c summary.c text.c tree.c verify.c)
+emst_configure_target(emst_cli)
+
+function(emst_add_program target file_name)
+  add_executable(${target})
+  emst_configure_target(${target})
+  target_link_libraries(${target} PRIVATE emst_cli emst_picture ${ARGN} emst_io m)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${file_name} RUNTIME_OUTPUT_DIRECTORY ${emst_BINARY_DIR})
+endfunction()
+
+emst_add_program(emst_program emst)
+
+# For tests only. Coming first, the host build supplies every symbol that libemst would.
+if(TARGET emst_hostcuda)
+  emst_add_program(emst_program_hostcuda emst-hostcuda emst_hostcuda)
+endif()

@@ -1,0 +1,39 @@
+#include "console.h"
+#include "flags.h"
+#include "solution.h"
+
+static bool write_edges(const cli_settings *settings, cli_solution *solution) {
+    emst_write_options options = emst_cli_write_options(settings);
+    options.rounds = solution->rounds;
+    options.method = emst_method_name(solution->statistics.method);
+    options.device = emst_device_name(solution->statistics.device);
+    options.unit = solution->points->unit;
+    cli_step step;
+    emst_cli_step_begin(&step, settings->output);
+    bool written =
+        emst_cli_step_end(&step, emst_write_edges(settings->output, solution->edges,
+                                                  solution->edge_count, &options, &step.error));
+    solution->write_seconds = step.seconds;
+    return written;
+}
+
+int emst_cli_tree(const cli_settings *settings) {
+    emst_picture sheet = {.kind = EMST_PICTURE_ROUNDS}, picture = {.kind = EMST_PICTURE_TREE};
+    if (settings->round != NO_ROUND)
+        picture = (emst_picture){.kind = EMST_PICTURE_FOREST, .round = (uint32_t)settings->round};
+    cli_solution solution;
+    bool done =
+        emst_cli_solve(settings, (size_t)settings->min_samples, &solution) &&
+        (!settings->output || write_edges(settings, &solution)) &&
+        (!settings->picture || emst_cli_draw(settings, &solution, settings->picture, picture)) &&
+        (!settings->rounds_picture ||
+         emst_cli_draw(settings, &solution, settings->rounds_picture, sheet));
+    if (done) {
+        cli_summary summary = emst_cli_summary_begin(settings);
+        emst_cli_put_tree(&summary, settings, &solution);
+        emst_cli_put_work(&summary, settings, &solution);
+        emst_cli_summary_end(&summary);
+    }
+    emst_cli_solution_free(&solution);
+    return done ? EXIT_DONE : EXIT_FAILED;
+}

@@ -1,0 +1,20 @@
+/* For a build without Cairo. */
+#include "picture/picture.h"
+
+#include "core/error.h"
+
+bool emst_picture_available(void) {
+    return false;
+}
+
+emst_status emst_picture_check(const char *path, emst_error *error) {
+    return EMST_FAIL(error, EMST_ERROR_UNSUPPORTED,
+                     "%s: this build has no Cairo, so it cannot draw; install libcairo2-dev and "
+                     "pkg-config, and configure again",
+                     path);
+}
+
+emst_status emst_picture_write(const char *path, const emst_picture *picture, emst_error *error) {
+    (void)picture;
+    return emst_picture_check(path, error);
+}

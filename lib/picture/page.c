@@ -1,0 +1,165 @@
+#include "picture/page.h"
+
+#include "core/union_find.h"
+
+#define LEAST_ASPECT 0.15 /* of a panel, so that points on a line still get some room */
+
+enum { CAPTION_SIZE = 160, CAPTION_LINES = 2 };
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* Takes the number of columns that makes the panels largest. */
+static void size_panels(emst_page *page, int size) {
+    const emst_projection *projection = &page->projection;
+    bool is_one_place = projection->width == 0 && projection->height == 0;
+    double width = is_one_place ? 1 : fmax(projection->width, LEAST_ASPECT);
+    double height = fmax(projection->height, LEAST_ASPECT), side = 0;
+    int caption_height = CAPTION_LINES * page->text_size;
+    for (int columns = 1; columns <= page->panel_count; columns++) {
+        int rows = (page->panel_count + columns - 1) / columns;
+        int cell_width = size / columns,
+            cell_height = (size - page->title_height) / rows - caption_height;
+        double fitting = fmin(cell_width / width, cell_height / height);
+        if (fitting > side) {
+            side = fitting;
+            page->columns = columns;
+            page->panel.width = (int)lround(side * width);
+            page->panel.height = (int)lround(side * height);
+            page->width = columns * page->panel.width;
+            page->height = page->title_height + rows * (page->panel.height + caption_height);
+        }
+    }
+    page->panel.scale = side * (1 - 0.05 / fmin(width, height) * fmin(1, 2 * fmin(width, height)));
+    page->panel.left = (page->panel.width - page->panel.scale * projection->width) / 2;
+    page->panel.top = (page->panel.height - page->panel.scale * projection->height) / 2;
+    page->panel.period = page->panel.scale * projection->period;
+}
+
+emst_status emst_page_lay_out(emst_job *job, const emst_picture *picture, emst_page *page) {
+    size_t count = picture->points->count;
+    int size = picture->size ? (int)picture->size : EMST_PICTURE_DEFAULT_SIZE;
+    *page = (emst_page){.job = job, .picture = picture, .panel_count = 1};
+    page->projection = emst_project(picture->points, job->arena);
+    page->pens = EMST_ALLOCATE(job->arena, uint8_t, count);
+    page->shown_edges = EMST_ALLOCATE(job->arena, emst_edge, count);
+    page->sets = EMST_ALLOCATE(job->arena, uint32_t, count);
+    EMST_TRY(emst_job_memory_status(job));
+    if (picture->kind == EMST_PICTURE_ROUNDS)
+        page->panel_count = EMST_MAX((int)picture->round_count, 1);
+    page->text_size = EMST_MAX(size / 75, 8);
+    page->title_height = *picture->title ? 5 * page->text_size / 2 : 0;
+    page->panel =
+        (emst_panel){.places = page->projection.places, .pens = page->pens, .count = count};
+    size_panels(page, size);
+    return EMST_OK;
+}
+
+static size_t tree_size(const emst_page *page) {
+    return page->panel.count ? page->panel.count - 1 : 0;
+}
+
+static uint8_t group_pen(size_t group) {
+    return (uint8_t)(EMST_PEN_FIRST_GROUP + group % (EMST_PEN_COUNT - EMST_PEN_FIRST_GROUP));
+}
+
+static void show_tree(emst_page *page, char *caption) {
+    memset(page->pens, EMST_PEN_PLAIN, page->panel.count);
+    page->panel.edges = page->picture->edges;
+    page->panel.edge_count = tree_size(page);
+    snprintf(caption, CAPTION_SIZE, "%zu point%s, total length %.7g%s", page->panel.count,
+             plural(page->panel.count),
+             emst_total_length(page->panel.edges, page->panel.edge_count), page->projection.view);
+}
+
+static void show_forest(emst_page *page, uint32_t round, char *caption) {
+    const emst_edge *edges = page->picture->edges;
+    size_t shown = 0, components = 0;
+    emst_sets_init(page->sets, page->panel.count);
+    for (size_t i = 0; i < tree_size(page); i++)
+        if (page->picture->rounds[i] <= round) {
+            emst_sets_join(page->sets, edges[i].u, edges[i].v);
+            page->shown_edges[shown++] = edges[i];
+        }
+    for (uint32_t point = 0; point < page->panel.count; point++) {
+        uint32_t root = emst_sets_find(page->sets, point);
+        page->pens[point] = root == point ? group_pen(components++) : page->pens[root];
+    }
+    page->panel.edges = page->shown_edges;
+    page->panel.edge_count = shown;
+    snprintf(caption, CAPTION_SIZE, "round %u: %zu component%s%s", round, components,
+             plural(components), page->panel_count == 1 ? page->projection.view : "");
+}
+
+static void show_clusters(emst_page *page, char *caption) {
+    const emst_edge *edges = page->picture->edges;
+    const int32_t *labels = page->picture->labels;
+    size_t shown = 0, noise = 0, clusters = page->picture->cluster_count;
+    for (size_t i = 0; i < tree_size(page); i++)
+        if (labels[edges[i].u] >= 0 && labels[edges[i].u] == labels[edges[i].v])
+            page->shown_edges[shown++] = edges[i];
+    for (size_t point = 0; point < page->panel.count; point++) {
+        page->pens[point] = labels[point] < 0 ? EMST_PEN_NOISE : group_pen((size_t)labels[point]);
+        noise += labels[point] < 0;
+    }
+    page->panel.edges = page->shown_edges;
+    page->panel.edge_count = shown;
+    snprintf(caption, CAPTION_SIZE, "%zu point%s, %zu cluster%s, %zu as noise%s", page->panel.count,
+             plural(page->panel.count), clusters, plural(clusters), noise, page->projection.view);
+}
+
+/* Centred in [0, width], and smaller than `size` if it would not fit. */
+static void draw_text(cairo_t *cairo, const char *text, double size, double width,
+                      double baseline) {
+    cairo_text_extents_t extents;
+    cairo_set_font_size(cairo, size);
+    cairo_text_extents(cairo, text, &extents);
+    if (extents.x_advance > 0.94 * width) {
+        cairo_set_font_size(cairo, size * 0.94 * width / extents.x_advance);
+        cairo_text_extents(cairo, text, &extents);
+    }
+    cairo_set_source_rgb(cairo, 0.15, 0.15, 0.15);
+    cairo_move_to(cairo, (width - extents.x_advance) / 2, baseline);
+    cairo_show_text(cairo, text);
+    cairo_new_path(cairo);
+}
+
+static void draw_captioned_panel(emst_page *page, cairo_t *cairo, int index) {
+    const emst_picture *picture = page->picture;
+    const emst_panel *panel = &page->panel;
+    char caption[CAPTION_SIZE];
+    if (picture->kind == EMST_PICTURE_TREE)
+        show_tree(page, caption);
+    else if (picture->kind == EMST_PICTURE_CLUSTERS)
+        show_clusters(page, caption);
+    else
+        show_forest(page,
+                    picture->kind == EMST_PICTURE_FOREST ? picture->round : (uint32_t)index + 1,
+                    caption);
+    int row = index / page->columns, row_height = panel->height + CAPTION_LINES * page->text_size;
+    cairo_save(cairo);
+    cairo_translate(cairo, index % page->columns * panel->width,
+                    page->title_height + row * row_height);
+    draw_text(cairo, caption, page->text_size, panel->width, panel->height + page->text_size);
+    cairo_rectangle(cairo, 0, 0, panel->width, panel->height);
+    cairo_clip(cairo);
+    emst_draw_panel(cairo, panel, page->job->arena);
+    if (picture->kind == EMST_PICTURE_TREE)
+        emst_draw_branches(cairo, panel, page->job->arena);
+    cairo_restore(cairo);
+}
+
+emst_status emst_page_draw(emst_page *page, cairo_t *cairo) {
+    cairo_set_source_rgb(cairo, 1, 1, 1);
+    cairo_paint(cairo);
+    cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
+    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    draw_text(cairo, page->picture->title, 1.4 * page->text_size, page->width, 2 * page->text_size);
+    for (int index = 0; index < page->panel_count; index++) {
+        EMST_TRY(emst_job_phase(page->job, "draw", (index + 1.0) / (page->panel_count + 1)));
+        draw_captioned_panel(page, cairo, index);
+        EMST_TRY(emst_job_memory_status(page->job));
+    }
+    return EMST_OK;
+}
