@@ -39,10 +39,20 @@ static bool find_tree(const cli_settings *settings, cli_solution *solution) {
                                             &options, solution->edges, &step.error)))
         return false;
     solution->solve_seconds = step.seconds;
+    return true;
+}
+
+/* The forest's rounds are bytes, and the writers take words: they are widened in place. */
+static bool find_rounds(cli_solution *solution) {
+    uint8_t *bytes = (uint8_t *)solution->rounds;
+    cli_step step;
     emst_cli_step_begin(&step, NULL);
-    return emst_cli_step_end(&step, emst_forest_rounds(solution->edges, solution->edge_count,
-                                                       points->count, solution->rounds,
-                                                       &solution->round_count, &step.error));
+    emst_status status =
+        emst_forest_rounds(solution->edges, solution->edge_count, solution->points->count, bytes,
+                           &solution->round_count, &step.error);
+    for (size_t i = solution->edge_count; i-- > 0;)
+        solution->rounds[i] = bytes[i];
+    return emst_cli_step_end(&step, status);
 }
 
 bool emst_cli_solve(const cli_settings *settings, size_t min_samples, cli_solution *solution) {
@@ -58,7 +68,7 @@ bool emst_cli_solve(const cli_settings *settings, size_t min_samples, cli_soluti
     solution->edges = emst_cli_allocate(solution->edge_count, sizeof *solution->edges);
     if (solution->edges)
         solution->rounds = emst_cli_allocate(solution->edge_count, sizeof *solution->rounds);
-    if (!solution->rounds || !find_tree(settings, solution))
+    if (!solution->rounds || !find_tree(settings, solution) || !find_rounds(solution))
         return false;
     if (points->radius > 0)
         for (size_t i = 0; i < solution->edge_count; i++)
