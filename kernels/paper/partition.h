@@ -40,9 +40,9 @@ EMST_SHARED_HOT void emst_step_make_key(const emst_paper *s, uint32_t row, emst_
     s->sorted_row[row] = row;
 }
 
-EMST_SHARED bool emst_rows_coincide(const emst_paper *s, uint32_t a, uint32_t b) {
-    for (uint32_t axis = 0; axis < s->input.dimensions; axis++)
-        if (emst_coordinate(&s->input, a, axis) != emst_coordinate(&s->input, b, axis))
+EMST_SHARED bool emst_rows_coincide(const emst_point_view *input, uint32_t a, uint32_t b) {
+    for (uint32_t axis = 0; axis < input->dimensions; axis++)
+        if (emst_coordinate(input, a, axis) != emst_coordinate(input, b, axis))
             return false;
     return true;
 }
@@ -56,7 +56,7 @@ EMST_SHARED uint32_t emst_find_first_twin(const emst_paper *s, uint32_t at) {
         else
             end = middle;
     }
-    while (!emst_rows_coincide(s, s->sorted_row[first], s->sorted_row[at]))
+    while (!emst_rows_coincide(&s->input, s->sorted_row[first], s->sorted_row[at]))
         first++;
     return first;
 }

@@ -1,1 +1,1 @@
-target_sources(emst_objects PRIVATE cpu.c cpu_bfs.c layout.c passes.c rounds.c)
+target_sources(emst_objects PRIVATE cpu.c cpu_bfs.c grid.c layout.c passes.c rounds.c)

@@ -50,7 +50,7 @@ static emst_status run(emst_driver *self, emst_step step, uint32_t count, double
 static void *allocate(emst_driver *self, size_t count, size_t item_size) {
     void *memory = emst_arena_allocate(self->backend_data, count, item_size);
     if (!memory)
-        self->memory_status = EMST_OUT_OF_MEMORY(self->job->error);
+        self->status = EMST_OUT_OF_MEMORY(self->job->error);
     return memory;
 }
 
@@ -111,8 +111,9 @@ static emst_status exclusive_scan(emst_driver *self, uint32_t *values, uint32_t 
     return EMST_OK;
 }
 
-static double lap(emst_driver *self) {
-    return emst_lap(&self->lap_start);
+static emst_status lap(emst_driver *self, double *seconds) {
+    *seconds = emst_lap(&self->lap_start);
+    return EMST_OK;
 }
 
 emst_driver emst_paper_cpu_driver(emst_job *job, emst_arena *arena) {

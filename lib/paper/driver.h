@@ -12,7 +12,7 @@ typedef struct emst_driver emst_driver;
 
 /* Each call sees all that earlier ones wrote. */
 typedef struct emst_paper_backend {
-    /* Uninitialised. A failure sets the driver's `memory_status`. */
+    /* Uninitialised. A failure sets the driver's `status`. */
     void *(*allocate)(emst_driver *self, size_t count, size_t item_size);
     /* Runs a step on each index below `count`, and sets `tally` unless it is NULL. No index takes
      * much more than `most_work` distances or cells, which tells when to look for cancellation. */
@@ -25,7 +25,7 @@ typedef struct emst_paper_backend {
     /* Sets every component's winner by the two-direction BFS. */
     emst_status (*reduce_by_bfs)(emst_driver *self, uint64_t *depth);
     /* The seconds since the last lap. */
-    double (*lap)(emst_driver *self);
+    emst_status (*lap)(emst_driver *self, double *seconds);
 } emst_paper_backend;
 
 struct emst_driver {
@@ -33,7 +33,7 @@ struct emst_driver {
     void *backend_data;
     emst_job *job;
     emst_paper state;
-    emst_status memory_status;
+    emst_status status; /* of the allocations so far */
     double lap_start;
 
     uint64_t fullest_cell;

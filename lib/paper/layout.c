@@ -70,7 +70,7 @@ static emst_status count_cells(emst_driver *self, double points_per_cell) {
     s->cells = cover_box(&summary, s->input.dimensions, cell_budget(rows, points_per_cell));
     s->hash_bits = (uint32_t)__builtin_clzll(s->cells.count);
     s->cell_start = EMST_DRIVER_ALLOCATE(self, uint32_t, (size_t)s->cells.count + 1);
-    EMST_TRY(self->memory_status);
+    EMST_TRY(self->status);
 
     EMST_TRY(emst_run_step(self, EMST_STEP_MAKE_KEY, rows, NULL));
     EMST_TRY(self->backend->sort_rows(self));
@@ -92,14 +92,14 @@ emst_status emst_paper_partition(emst_driver *self, double points_per_cell) {
     s->sort_key = EMST_DRIVER_ALLOCATE(self, uint64_t, rows);
     s->sorted_row = EMST_DRIVER_ALLOCATE(self, uint32_t, rows);
     s->rank = EMST_DRIVER_ALLOCATE(self, uint32_t, rows);
-    EMST_TRY(self->memory_status);
+    EMST_TRY(self->status);
     EMST_TRY(count_cells(self, points_per_cell > 0 ? points_per_cell : POINTS_PER_CELL));
     if (points_per_cell == 0 && self->cell_pairs > CROWDED_MEAN * s->count)
         EMST_TRY(count_cells(self, FINEST_POINTS_PER_CELL));
 
     s->row = EMST_DRIVER_ALLOCATE(self, uint32_t, s->count);
     s->coordinates = EMST_DRIVER_ALLOCATE(self, double, (size_t)s->count * s->input.dimensions);
-    EMST_TRY(self->memory_status);
+    EMST_TRY(self->status);
     EMST_TRY(self->backend->exclusive_scan(self, s->cell_start, s->cells.count + 1));
     EMST_TRY(self->backend->exclusive_scan(self, s->rank, rows));
     return emst_run_step(self, EMST_STEP_PLACE_ROW, rows, NULL);

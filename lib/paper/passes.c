@@ -6,8 +6,9 @@
 #define SLOW_WORK 2e9
 #define HOPELESS_WORK 1e11
 
-/* The spiral search's work in all rounds, over the square of the count, on uniform points. */
-#define SPIRAL_WORK_PER_PAIR 0.5
+/* The spiral search's work in all rounds, over the square of the count, on uniform points along a
+ * line. It falls about in step with the dimension. */
+#define SPIRAL_WORK_PER_PAIR 0.45
 
 static emst_status judge(emst_driver *self, double work, const char *cause, const char *remedy) {
     emst_job *job = self->job;
@@ -37,7 +38,7 @@ emst_status emst_paper_judge_crowding(emst_driver *self, double searches_per_poi
 
 emst_status emst_paper_judge_spiral(emst_driver *self) {
     double count = self->state.count;
-    return judge(self, SPIRAL_WORK_PER_PAIR * count * count,
+    return judge(self, SPIRAL_WORK_PER_PAIR * count * count / self->state.input.dimensions,
                  "in its late rounds each point searches a large part of the grid",
                  "sliced or adaptive");
 }
@@ -79,10 +80,10 @@ emst_status emst_paper_search(emst_driver *self, bool sliced, emst_round_statist
             return EMST_OK;
         /* The counts of the cells cannot foretell this, but each pass foretells the next. */
         double share_left = fmin((double)tally.found / (double)(tally.walks + 1), 1);
-        if (sliced && s->ring_limit > EMST_FIRST_RING_LIMIT)
+        if (s->ring_limit > EMST_FIRST_RING_LIMIT)
             EMST_TRY(judge(self, 2 * work * share_left,
-                           "many points have empty slices, as on a curve or surface, and search "
-                           "far along them",
+                           sliced ? "many points search far along empty slices, as on a curve"
+                                  : "many points search a large part of the grid",
                            "adaptive"));
     }
 }

@@ -24,7 +24,7 @@ static emst_status plant_forest(emst_driver *self) {
         s->links = EMST_DRIVER_ALLOCATE(self, emst_links, s->count);
         s->spare_links = EMST_DRIVER_ALLOCATE(self, emst_spare_link, s->count);
     }
-    EMST_TRY(self->memory_status);
+    EMST_TRY(self->status);
     EMST_TRY(emst_run_step(self, EMST_STEP_PLANT, s->count, NULL));
     EMST_TRY(emst_run_step(self, EMST_STEP_RESET_SEARCH, s->count, NULL));
     return emst_run_step(self, EMST_STEP_JOIN_TWIN, s->input.count, NULL);
@@ -58,12 +58,11 @@ static emst_status run_round(emst_driver *self, uint64_t *components) {
 
     /* A point that is alone has no witnesses, so slices would tell nothing. */
     EMST_TRY(emst_paper_search(self, sliced && round > 1, statistics));
-    statistics->search_seconds = self->backend->lap(self);
+    EMST_TRY(self->backend->lap(self, &statistics->search_seconds));
     EMST_TRY(reduce(self, statistics));
-    statistics->reduce_seconds = self->backend->lap(self);
+    EMST_TRY(self->backend->lap(self, &statistics->reduce_seconds));
     EMST_TRY(merge(self, components));
-    statistics->merge_seconds = self->backend->lap(self);
-    return EMST_OK;
+    return self->backend->lap(self, &statistics->merge_seconds);
 }
 
 emst_status emst_paper_solve(emst_driver *self) {
@@ -73,7 +72,7 @@ emst_status emst_paper_solve(emst_driver *self) {
     EMST_TRY(emst_paper_partition(self, 0));
     EMST_TRY(emst_paper_judge_crowding(self, SEARCHES_PER_POINT));
     EMST_TRY(plant_forest(self));
-    self->job->statistics.index_seconds = self->backend->lap(self);
+    EMST_TRY(self->backend->lap(self, &self->job->statistics.index_seconds));
     for (uint64_t components = s->input.count; components > 1;)
         EMST_TRY(run_round(self, &components));
     return emst_run_step(self, EMST_STEP_CLOSE_GAP, 1, NULL);
