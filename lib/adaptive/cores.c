@@ -92,12 +92,13 @@ static double search_beside(const core_finder *self, uint32_t worker, uint32_t p
     return search_shell(self, worker, point, inner * inner, outer * outer);
 }
 
-/* The squared core distance among a point's listed neighbours, or infinity. */
+/* A point and its listed neighbours, nearest first. */
 typedef struct listed {
     double squared[EMST_MAX_NEIGHBOURS + 1];
     uint32_t rows[EMST_MAX_NEIGHBOURS + 1], count;
 } listed;
 
+/* Infinity if they are too few. */
 static double listed_core(const listed *list, size_t min_samples) {
     size_t rows = 0;
     for (uint32_t i = 0; i < list->count; i++)
@@ -116,7 +117,8 @@ EMST_SHARED_HOT void settle_by_lists(const core_finder *self, uint32_t worker, u
     for (uint32_t point = node->begin; point < node->end; point++) {
         listed *list = &lists[point - node->begin];
         list->squared[0] = 0;
-        list->rows[0] = rows_of(&index, point, point + 1);
+        list->rows[0] =
+            rows_of(&index, point, point + 1) + (uint32_t)search->only_counted[point - node->begin];
         list->count = 1;
     }
     for (uint32_t i = 0; i < search->pair_count; i++) {
@@ -199,6 +201,10 @@ emst_status emst_find_cores(emst_job *job, emst_index *index) {
     self.selection_values =
         EMST_ALLOCATE(job->arena, double, self.selection_stride * job->team->threads);
     EMST_TRY(emst_job_memory_status(job));
+    /* Without twins, the rank of the neighbour that sets the core distance is known. */
+    if (self.uses_lists && index->count == job->points.count)
+        for (uint32_t worker = 0; worker < job->team->threads; worker++)
+            self.searches[worker].rank_of_interest = (uint32_t)self.min_samples - 2;
     EMST_TRY(emst_job_for(job, index->tile_count, 1, settle_tile, &self));
     for (uint32_t node = index->top_end; node-- > EMST_ROOT;)
         find_least_core(index, node);

@@ -221,8 +221,7 @@ emst_status emst_grow_fragments(emst_job *job, const emst_index *index, emst_for
     forest->tile_results = EMST_ALLOCATE(job->arena, emst_tile_result, index->tile_count);
     self.pool = EMST_ALLOCATE(job->arena, emst_link, self.pool_capacity);
     emst_arena_mark mark = job->arena->top;
-    self.searches =
-        emst_neighbour_searches(job, index, neighbours, emst_tuned_dominators(index->dimensions));
+    self.searches = emst_neighbour_searches(job, index, neighbours, EMST_DOMINATORS);
     allocate_benches(job, &self, tile_points);
     EMST_TRY(emst_job_memory_status(job));
     EMST_TRY(emst_job_for(job, index->tile_count, 1, grow_tile, &self));

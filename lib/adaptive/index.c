@@ -10,7 +10,6 @@ typedef struct builder {
     emst_index *index;
     const emst_level *levels;
     uint32_t *splits;
-    uint32_t leaf_size;
     uint32_t *tile_depths;
 } builder;
 
@@ -115,14 +114,14 @@ static void plan_tile(void *data, size_t number, size_t end, uint32_t worker) {
     (void)end, (void)worker;
     const builder *self = data;
     emst_tile *tile = &self->index->tiles[number];
-    tile->end_node = 2 * plan(self, range_of(self->index, tile->root), self->leaf_size);
+    tile->end_node = 2 * plan(self, range_of(self->index, tile->root), EMST_LEAF_SIZE);
 }
 
 static void place_tile(void *data, size_t number, size_t end, uint32_t worker) {
     (void)end, (void)worker;
     const builder *self = data;
     const emst_tile *tile = &self->index->tiles[number];
-    self->tile_depths[number] = place(self, tile->root, tile->first_node, self->leaf_size);
+    self->tile_depths[number] = place(self, tile->root, tile->first_node, EMST_LEAF_SIZE);
     fit_boxes(self->index, tile->first_node, tile->end_node);
 }
 
@@ -173,8 +172,7 @@ emst_status emst_build_index(emst_job *job, emst_index *index) {
     emst_level *levels = EMST_ALLOCATE(job->arena, emst_level, job->points.count);
     EMST_TRY(emst_order_points(job, index, levels));
     builder self = {.index = index, .levels = levels};
-    self.leaf_size = emst_tuned_leaf_size(index->dimensions);
-    index->tile_size = emst_tuned_tile_size(index->count, job->team->threads);
+    index->tile_size = emst_tuned_tile_size(job, index->count);
     self.splits = EMST_ALLOCATE(job->arena, uint32_t, index->count);
     EMST_TRY(emst_job_memory_status(job));
     EMST_TRY(build_top(job, &self));

@@ -17,6 +17,7 @@ emst_neighbour_search *emst_neighbour_searches(emst_job *job, const emst_index *
         search->index = index;
         search->neighbours = neighbours;
         search->dominators = dominators;
+        search->rank_of_interest = 0;
         search->nodes_visited = search->distances = 0;
         search->stack = EMST_ALLOCATE(job->arena, emst_pending_node, index->depth + 2);
         search->measured = EMST_ALLOCATE(job->arena, emst_measured_node, index->depth + 2);

@@ -7,7 +7,7 @@
 #include "adaptive/index.h"
 
 #define EMST_FOR_EACH_NEIGHBOUR_COUNT(apply)                                                       \
-    apply(6) apply(8) apply(10) apply(12) apply(16) apply(24) apply(32)
+    apply(8) apply(10) apply(12) apply(16) apply(24) apply(32)
 
 enum {
     EMST_MAX_NEIGHBOURS = 32,
@@ -31,10 +31,13 @@ struct emst_neighbour_search {
     _Alignas(64) const emst_index *index;
     uint32_t neighbours; /* for each point; a value of emst_neighbour_count */
     uint32_t dominators; /* how many of the nearest are tried as a way round a longer edge */
+    /* If nonzero, neighbours surely nearer than the one of this rank (from 0) are only counted. */
+    uint32_t rank_of_interest;
     uint64_t nodes_visited, distances;
 
     /* The last leaf's result. A point's pairs come roughly nearest first. */
     double unlisted_bound[EMST_MAX_LEAF_SIZE]; /* squared */
+    int32_t only_counted[EMST_MAX_LEAF_SIZE];
     emst_pair pairs[EMST_MAX_LEAF_SIZE * EMST_MAX_NEIGHBOURS];
     uint32_t pair_count;
 

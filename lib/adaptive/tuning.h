@@ -4,27 +4,36 @@
 
 #include "adaptive/neighbours.h"
 
-static inline uint32_t emst_tuned_leaf_size(uint32_t dimensions) {
-    return (void)dimensions, 48;
+enum { EMST_LEAF_SIZE = EMST_MAX_LEAF_SIZE };
+
+/* How many of a point's nearest neighbours are tried as a way round its longer edges. */
+enum { EMST_DOMINATORS = 5 };
+
+/* Above this dimension a sample decides between the tree and Prim, which is faster once a point's
+ * search measures more than this share of all points. */
+enum { EMST_TREE_ALWAYS_PAYS_UP_TO = 12, EMST_MOST_SAMPLED_LEAVES = 16 };
+#define EMST_BREAK_EVEN_SHARE 0.4
+
+/* A thread must have a few hundred microseconds of work to be worth starting. */
+static inline uint32_t emst_tuned_threads(size_t count, size_t dimensions, uint32_t allowed) {
+    return (uint32_t)EMST_MIN(allowed, 1 + count * dimensions / 4096);
 }
 
-/* Within a second-level cache, and small enough that every thread gets several. */
-static inline uint32_t emst_tuned_tile_size(uint32_t count, uint32_t threads) {
-    uint32_t share = threads > 1 ? count / (8 * threads) : count;
-    return EMST_MIN(EMST_MAX(share, 512), 16384);
+/* Within a second-level cache, and several for each thread. A cancellation waits for a tile, so
+ * they are smaller where each point is dear. */
+static inline uint32_t emst_tuned_tile_size(const emst_job *job, uint32_t count) {
+    uint32_t threads = job->team->threads, share = threads > 1 ? count / (8 * threads) : count;
+    bool dear = job->points.dimensions > 8 || job->options.min_samples > 1000;
+    uint32_t most = dear ? 1024 : 16384;
+    return EMST_MIN(EMST_MAX(share, 512), most);
 }
 
+/* Enough that few points have an unlisted edge short enough to be in the tree. That takes fewer as
+ * the dimension grows and a lower mean degree connects a graph, until distances grow so alike
+ * that searches are many and dear. */
 static inline uint32_t emst_tuned_neighbours(uint32_t dimensions, size_t min_samples) {
-    (void)dimensions;
-    return emst_neighbour_count(min_samples > 1   ? min_samples + 6
-                                : dimensions <= 2 ? 12
-                                : dimensions == 3 ? 10
-                                                  : 8);
-}
-
-static inline uint32_t emst_tuned_dominators(uint32_t dimensions) {
-    (void)dimensions;
-    return 5;
+    size_t plain = dimensions <= 2 ? 12 : dimensions == 3 ? 10 : dimensions <= 12 ? 8 : 24;
+    return emst_neighbour_count(EMST_MAX(plain, min_samples + min_samples / 2));
 }
 
 #endif

@@ -1,9 +1,9 @@
-target_sources(emst_objects PRIVATE kernels.c lengths.c neighbours.c)
+target_sources(emst_objects PRIVATE kernels.c lengths.c neighbours.c relax.c)
 
 # The same sources again for each instruction set. Each takes its flags alone, so the rest of the
 # library runs on any processor of the family.
 function(emst_add_vector_variant variant)
-  foreach(source lengths neighbours)
+  foreach(source lengths neighbours relax)
     set(copy ${CMAKE_CURRENT_BINARY_DIR}/${source}_${variant}.c)
     string(TOUPPER ${variant} macro)
     file(CONFIGURE OUTPUT ${copy} CONTENT

@@ -3,7 +3,7 @@
 #define KERNELS(variant)                                                                           \
     (emst_kernels) {                                                                               \
         emst_find_neighbours_##variant, emst_squared_lengths_##variant,                            \
-            emst_squared_gaps_##variant                                                            \
+            emst_squared_gaps_##variant, emst_relax_##variant                                      \
     }
 
 emst_kernels emst_kernels_for(emst_isa isa) {

@@ -23,10 +23,24 @@ typedef void emst_squared_lengths(const double *point, const double *others, siz
 typedef void emst_squared_gaps(const double *low, const double *high, const double *others,
                                size_t stride, uint32_t dimensions, size_t count, double *squared);
 
+enum { EMST_PRIM_BLOCK = 64 };
+
+/* Points outside Prim's tree, each with its first edge into it. */
+typedef struct emst_prim_block {
+    double weight[EMST_PRIM_BLOCK], squared[EMST_PRIM_BLOCK];
+    double from[EMST_PRIM_BLOCK]; /* the row at the other end, as a double to fill the same lanes */
+    double squared_core[EMST_PRIM_BLOCK];
+} emst_prim_block;
+
+/* Offers each point its edge to `row`, and returns the least weight in the block. */
+typedef double emst_relax(emst_prim_block *block, const double *squared, double row,
+                          double squared_core);
+
 typedef struct emst_kernels {
     emst_find_neighbours *find_neighbours;
     emst_squared_lengths *squared_lengths;
     emst_squared_gaps *squared_gaps;
+    emst_relax *relax;
 } emst_kernels;
 
 /* `isa` is available and not AUTO. */
@@ -35,7 +49,8 @@ emst_kernels emst_kernels_for(emst_isa isa);
 #define EMST_DECLARE_KERNELS(variant)                                                              \
     emst_find_neighbours emst_find_neighbours_##variant;                                           \
     emst_squared_lengths emst_squared_lengths_##variant;                                           \
-    emst_squared_gaps emst_squared_gaps_##variant
+    emst_squared_gaps emst_squared_gaps_##variant;                                                 \
+    emst_relax emst_relax_##variant
 EMST_DECLARE_KERNELS(portable);
 EMST_DECLARE_KERNELS(avx2);
 EMST_DECLARE_KERNELS(avx512);

@@ -346,6 +346,19 @@ VECTOR_INLINE void drop_dominated(const query *self, uint32_t group_number, uint
     }
 }
 
+/* Returns how many each lane dropped. */
+VECTOR_INLINE ints drop_nearer_than(const group *lanes, uint32_t rank_of_interest,
+                                    uint32_t *alive) {
+    ints below =
+        (ints)EMST_FILTER_SURELY_BELOW((floats)(lanes->key[rank_of_interest] & ~SLOT_MASK));
+    ints count = {0};
+    for (uint32_t rank = 0; rank < rank_of_interest; rank++) {
+        alive[rank] &= ~lanes_below(lanes->key[rank], below);
+        count -= lanes->key[rank] < below;
+    }
+    return count;
+}
+
 VECTOR_INLINE void report_group(const query *self, uint32_t group_number, uint32_t dimensions) {
     emst_neighbour_search *search = self->search;
     const group *lanes = &self->groups[group_number];
@@ -359,6 +372,8 @@ VECTOR_INLINE void report_group(const query *self, uint32_t group_number, uint32
     ints farthest = (ints)all_floats(EMST_FILTER_FARTHEST) & occupied;
     for (uint32_t rank = 0; rank < neighbours; rank++)
         alive[rank] = lanes_below(lanes->key[rank], farthest);
+    *(ints *)(search->only_counted + first) =
+        drop_nearer_than(lanes, search->rank_of_interest, alive);
     if (search->dominators > 0 && self->index->squared_core)
         drop_dominated(self, group_number, alive, true, dimensions);
     else if (search->dominators > 0)
