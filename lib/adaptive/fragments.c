@@ -181,6 +181,11 @@ static void grow_tile(void *data, size_t number, size_t end, uint32_t worker) {
     for (uint32_t leaf = emst_first_leaf(index, root); leaf;
          leaf = emst_next_leaf(index, root, leaf)) {
         self->find_neighbours(search, leaf);
+        if (bench->inner_count + bench->outer_count + search->pair_count > self->tile_capacity) {
+            /* No room: these points list nothing, and searches will find their edges. */
+            search->pair_count = 0;
+            memset(search->unlisted_bound, 0, sizeof search->unlisted_bound);
+        }
         EMST_SPECIALISE(index->dimensions, collect_links, self, bench, search, &index->nodes[leaf]);
     }
     emst_order_links(index, bench->links, bench->inner_count, bench->order, bench->scratch);
@@ -214,7 +219,9 @@ emst_status emst_grow_fragments(emst_job *job, const emst_index *index, emst_for
     self.find_neighbours = emst_kernels_for(job->options.isa).find_neighbours;
     uint32_t neighbours = emst_tuned_neighbours(index->dimensions, job->options.min_samples);
     uint32_t tile_points = EMST_MIN(index->tile_size, index->count);
-    self.tile_capacity = tile_points * neighbours;
+    /* Each link is kept once, and most are dominated: typical data needs far fewer. */
+    uint32_t links_per_point = index->dimensions <= 2 ? neighbours / 2 : neighbours;
+    self.tile_capacity = tile_points * links_per_point + EMST_LEAF_SIZE * neighbours;
     self.pool_capacity = (size_t)index->count * EMST_MIN(index->dimensions, 6) / 2 + 1024;
     forest->fragment = EMST_ALLOCATE(job->arena, uint32_t, index->count);
     forest->bound = EMST_ALLOCATE(job->arena, emst_bound, index->count);
