@@ -5,6 +5,7 @@
 #define SEARCHES_PER_POINT 4.0
 
 size_t emst_paper_bytes(const emst_job *job) {
+    /* Bytes a point, for the groups of arrays in emst_paper. */
     enum { PARTITION = 24, SEARCH = 41, MERGE = 28, LINKS = 24 };
     size_t per_point = PARTITION + sizeof(double) * job->points.dimensions + SEARCH + MERGE +
                        (job->options.reduction == EMST_REDUCTION_BFS ? LINKS : 0);
