@@ -1,1 +1,1 @@
-emst_add_cuda_sources(solve.cu)
+emst_add_cuda_sources(cores.cu neighbours.cu order.cu rounds.cu search.cu solve.cu tree.cu)

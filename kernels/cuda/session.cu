@@ -113,6 +113,12 @@ void session::sum_tallies() {
     }
 }
 
+void session::poll(double share_done) {
+    if (job->options.progress)
+        runtime::wait(stream);
+    require(emst_job_poll(job, share_done));
+}
+
 double session::lap() {
     if (job->options.statistics)
         runtime::wait(stream);

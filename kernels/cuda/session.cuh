@@ -23,11 +23,18 @@ struct tally {
     array<uint64_t> words;
 
     EMST_KERNEL void count_search(uint32_t thread, uint32_t cells, uint32_t distances) const {
-        if (!words)
-            return;
-        atomic_add(words[SEARCHES + thread % LANES], uint64_t{1});
-        atomic_add(words[CELLS + thread % LANES], uint64_t{cells});
-        atomic_add(words[DISTANCES + thread % LANES], uint64_t{distances});
+        add(SEARCHES, thread, 1);
+        count_work(thread, cells, distances);
+    }
+
+    EMST_KERNEL void count_work(uint32_t thread, uint32_t cells, uint32_t distances) const {
+        add(CELLS, thread, cells);
+        add(DISTANCES, thread, distances);
+    }
+
+    EMST_KERNEL void add(uint32_t counter, uint32_t thread, uint64_t amount) const {
+        if (words && amount > 0)
+            atomic_add(words[counter + thread % LANES], amount);
     }
 };
 
@@ -128,6 +135,9 @@ class session {
     /* For the round that emst_job_next_round last began, and for the neighbour pass. */
     tally round_tally() const;
     tally neighbour_tally() const;
+
+    /* emst_job_poll, after waiting for queued work if there is a callback. */
+    void poll(double share_done);
 
     /* The seconds since the last lap. It waits for queued work only if statistics are wanted. */
     double lap();

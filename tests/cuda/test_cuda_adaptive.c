@@ -1,0 +1,94 @@
+/* The adaptive engine's CUDA source, on Thrust's host system. */
+#include <emst/generate.h>
+
+#include "support/solver_suite.h"
+#include "support/testing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static point_set generated(emst_distribution distribution, size_t count, size_t dimensions) {
+    point_set set = {must_allocate(count * dimensions, sizeof(double)), count, dimensions};
+    assert_int_equal(emst_generate(distribution, count, dimensions, 1, set.coordinates, NULL),
+                     EMST_OK);
+    return set;
+}
+
+/* Frees the set. */
+static void assert_devices_agree(point_set set, size_t min_samples, const char *name) {
+    char label[128];
+    snprintf(label, sizeof label, "%s, %zuD, min_samples %zu", name, set.dimensions, min_samples);
+    double *cores = must_allocate(2 * set.count, sizeof *cores);
+    emst_options options = EMST_OPTIONS_INIT;
+    options.min_samples = min_samples;
+    options.device = EMST_DEVICE_CPU;
+    options.core_distances = cores;
+    emst_edge *expected = solve_or_fail(set, &options);
+    options.device = EMST_DEVICE_CUDA;
+    options.core_distances = cores + set.count;
+    emst_edge *found = solve_or_fail(set, &options);
+    assert_memory_equal(cores, cores + set.count, set.count * sizeof *cores);
+    assert_same_tree(found, expected, set.count, label);
+    free(found);
+    free(expected);
+    free(cores);
+    free(set.coordinates);
+}
+
+static void agrees_with_the_cpu_on_every_kind_of_set(void **state) {
+    (void)state;
+    for (size_t dimensions = 2; dimensions <= 3; dimensions++)
+        for (size_t min_samples = 1; min_samples <= 10; min_samples += 9) {
+            for (set_kind kind = 0; kind < SET_KINDS; kind++)
+                assert_devices_agree(make_point_set(kind, 8000, dimensions, kind), min_samples,
+                                     "a test set");
+            for (emst_distribution each = 0; emst_distribution_name(each); each++)
+                assert_devices_agree(generated(each, 15000, dimensions), min_samples,
+                                     emst_distribution_name(each));
+        }
+}
+
+static void agrees_with_the_cpu_under_large_min_samples(void **state) {
+    (void)state;
+    for (set_kind kind = 0; kind < SET_KINDS; kind++) {
+        assert_devices_agree(make_point_set(kind, 2000, 2 + kind % 2, 7), 300, "a test set");
+        assert_devices_agree(make_point_set(kind, 200, 3 - kind % 2, 8), 200, "a test set");
+    }
+}
+
+static void agrees_with_the_cpu_on_a_million_points(void **state) {
+    (void)state;
+    assert_devices_agree(generated(EMST_DISTRIBUTION_CLUMPED, 1000000, 3), 1, "clumped");
+}
+
+/* The float32 bound is tightest where neighbours are only just resolved: a jittered lattice, full
+ * of near ties, at every distance from the middle site up to where double takes over. */
+static void is_exact_at_the_edge_of_float_resolution(void **state) {
+    (void)state;
+    enum { PATCH = 300, PATCHES = 24 };
+    for (size_t dimensions = 2; dimensions <= 3; dimensions++) {
+        point_set set = make_point_set(SET_EQUILATERAL, PATCH * PATCHES, dimensions, 3);
+        uint64_t random = dimensions;
+        for (size_t i = 0; i < set.count * dimensions; i++) {
+            size_t patch = i / dimensions / PATCH;
+            double shift = (patch % 2 ? -1 : 1) * ldexp(1.1, 8 + (int)patch / 2);
+            set.coordinates[i] = fmod(set.coordinates[i], dimensions == 2 ? 24 : 8) + shift +
+                                 fabs(shift) * 0x1p-24 * random_unit(&random);
+        }
+        assert_devices_agree(set, 1, "far patches");
+    }
+}
+
+int main(void) {
+    solver_setup setup = {"adaptive, CUDA source on the host system", EMST_OPTIONS_INIT,
+                          .max_dimensions = 3, .takes_min_samples = true, .seeds = 6};
+    setup.options.device = EMST_DEVICE_CUDA;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(is_exact_at_the_edge_of_float_resolution),
+        cmocka_unit_test(agrees_with_the_cpu_on_every_kind_of_set),
+        cmocka_unit_test(agrees_with_the_cpu_under_large_min_samples),
+        cmocka_unit_test(agrees_with_the_cpu_on_a_million_points),
+    };
+    int failures = run_solver_suite(&setup);
+    return failures + cmocka_run_group_tests(tests, NULL, NULL);
+}
