@@ -5,7 +5,8 @@ emst_configure_target(emst_backend)
 if(emst_with_cuda)
   target_sources(emst_backend PRIVATE cuda/runtime.cu)
   set_target_properties(emst_backend PROPERTIES
-    CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON CUDA_EXTENSIONS OFF CUDA_VISIBILITY_PRESET hidden)
+    CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON CUDA_EXTENSIONS OFF CUDA_VISIBILITY_PRESET hidden
+    EMST_CUDA_HEADERS "${CUDAToolkit_INCLUDE_DIRS}")
   target_compile_options(emst_backend PRIVATE
     --extended-lambda --threads=0 -Wno-deprecated-gpu-targets
     --fmad=false --ftz=false --prec-div=true --prec-sqrt=true
@@ -44,6 +45,4 @@ endfunction()
 
 add_subdirectory(adaptive)
 add_subdirectory(cuda)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/paper/CMakeLists.txt)
-  add_subdirectory(paper)
-endif()
+add_subdirectory(paper)

@@ -59,8 +59,9 @@ void abandon(stream on) noexcept;
 #ifdef __CUDACC__
 void check(cudaError_t result, const char *action);
 
+/* Without a least number of blocks, ptxas spills a few registers to gain occupancy. */
 template <class Body>
-__global__ void __launch_bounds__(BLOCK_THREADS) each_index(uint32_t count, Body body) {
+__global__ void __launch_bounds__(BLOCK_THREADS, 4) each_index(uint32_t count, Body body) {
     size_t index = size_t{blockIdx.x} * BLOCK_THREADS + threadIdx.x;
     if (index < count)
         body(static_cast<uint32_t>(index));

@@ -42,16 +42,10 @@ static emst_status check_cuda_takes(const emst_job *job, emst_error *error) {
 }
 
 static emst_solver *solver_for(const emst_job *job, emst_device device) {
-#if __has_include("../../kernels/paper/CMakeLists.txt")
-    if (device == EMST_DEVICE_CUDA && uses_grid(job))
-        return emst_cuda_solve_paper;
-#endif
-#if __has_include("../paper/CMakeLists.txt")
-    if (device == EMST_DEVICE_CPU && uses_grid(job))
-        return emst_solve_paper;
-#endif
     if (device == EMST_DEVICE_CUDA)
-        return emst_cuda_solve_adaptive;
+        return uses_grid(job) ? emst_cuda_solve_paper : emst_cuda_solve_adaptive;
+    if (uses_grid(job))
+        return emst_solve_paper;
     return job->options.method == EMST_METHOD_BRUTE ? emst_solve_brute : emst_solve_adaptive;
 }
 

@@ -1,27 +1,13 @@
 /* The adaptive engine's CUDA source, on Thrust's host system. */
-#include <emst/generate.h>
-
-#include "support/solver_suite.h"
-#include "support/testing.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-static point_set generated(emst_distribution distribution, size_t count, size_t dimensions) {
-    point_set set = {must_allocate(count * dimensions, sizeof(double)), count, dimensions};
-    assert_int_equal(emst_generate(distribution, count, dimensions, 1, set.coordinates, NULL),
-                     EMST_OK);
-    return set;
-}
+#include "helpers.h"
 
 /* Frees the set. */
 static void assert_devices_agree(point_set set, size_t min_samples, const char *name) {
     char label[128];
     snprintf(label, sizeof label, "%s, %zuD, min_samples %zu", name, set.dimensions, min_samples);
     double *cores = must_allocate(2 * set.count, sizeof *cores);
-    emst_options options = EMST_OPTIONS_INIT;
+    emst_options options = options_for(EMST_DEVICE_CPU);
     options.min_samples = min_samples;
-    options.device = EMST_DEVICE_CPU;
     options.core_distances = cores;
     emst_edge *expected = solve_or_fail(set, &options);
     options.device = EMST_DEVICE_CUDA;
@@ -67,7 +53,7 @@ static void is_exact_at_the_edge_of_float_resolution(void **state) {
     (void)state;
     enum { PATCH = 300, PATCHES = 24 };
     for (size_t dimensions = 2; dimensions <= 3; dimensions++) {
-        point_set set = make_point_set(SET_EQUILATERAL, PATCH * PATCHES, dimensions, 3);
+        point_set set = make_point_set(SET_EQUILATERAL, (size_t)PATCH * PATCHES, dimensions, 3);
         uint64_t random = dimensions;
         for (size_t i = 0; i < set.count * dimensions; i++) {
             size_t patch = i / dimensions / PATCH;
@@ -80,9 +66,8 @@ static void is_exact_at_the_edge_of_float_resolution(void **state) {
 }
 
 int main(void) {
-    solver_setup setup = {"adaptive, CUDA source on the host system", EMST_OPTIONS_INIT,
+    solver_setup setup = {"adaptive, CUDA source on the host system", options_for(EMST_DEVICE_CUDA),
                           .max_dimensions = 3, .takes_min_samples = true, .seeds = 6};
-    setup.options.device = EMST_DEVICE_CUDA;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(is_exact_at_the_edge_of_float_resolution),
         cmocka_unit_test(agrees_with_the_cpu_on_every_kind_of_set),
