@@ -78,4 +78,13 @@ EMST_SHARED_HOT void emst_offer_exit(const emst_index *index, emst_exit *exit, e
     atomic_store_explicit(&exit->locked, false, memory_order_release);
 }
 
+/* Offers a link to the components of both its ends. */
+EMST_SHARED_HOT void emst_offer_link(const emst_components *components, emst_link link,
+                                     double weight, uint32_t of_a, uint32_t of_b) {
+    const emst_index *index = components->forest->index;
+    emst_offer_exit(index, &components->exits[of_a], link, weight);
+    emst_offer_exit(index, &components->exits[of_b], (emst_link){link.squared, link.b, link.a},
+                    weight);
+}
+
 #endif

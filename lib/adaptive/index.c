@@ -2,7 +2,7 @@
 #include "adaptive/order.h"
 #include "adaptive/tuning.h"
 
-enum { SEARCH_BLOCK = 16 };
+enum { SEARCH_BLOCK = 16, RESOLVED_HALVINGS = 12, SMALLEST_HIDDEN_CLUSTER = 6 };
 
 /* The tree is planned first and placed once its size is known. A planned node's split is filed
  * under the end of its range that it shares with its sibling, which no other node does. */
@@ -40,10 +40,32 @@ static range range_of(const emst_index *index, uint32_t node) {
     return (range){points->begin, points->end, node % 2 ? points->begin : points->end - 1};
 }
 
-/* Returns the number of splits until no part exceeds `limit`. Only the smaller part recurses. */
+/* The float32 filter works in a leaf's own frame, where it cannot tell apart the points of a far
+ * smaller cluster. If that is large enough to fill their lists, it needs a leaf of its own. */
+static bool hides_a_cluster(const builder *self, range leaf) {
+    const emst_level *levels = self->levels;
+    emst_level least = INT16_MAX, greatest = 0;
+    for (size_t i = leaf.begin + 1; i < leaf.end; i++) {
+        least = EMST_MIN(least, levels[i]);
+        greatest = EMST_MAX(greatest, levels[i]);
+    }
+    int unresolved = least + RESOLVED_HALVINGS * (int)self->index->dimensions;
+    uint32_t run = 1;
+    for (size_t i = leaf.begin + 1; greatest >= unresolved && i < leaf.end; i++)
+        if ((run = levels[i] >= unresolved ? run + 1 : 1) == SMALLEST_HIDDEN_CLUSTER)
+            return true;
+    return false;
+}
+
+static bool must_split(const builder *self, range whole, uint32_t limit) {
+    return whole.end - whole.begin > limit ||
+           (limit == EMST_LEAF_SIZE && hides_a_cluster(self, whole));
+}
+
+/* Returns the number of splits down to tiles or leaves. Only the smaller part recurses. */
 static uint32_t plan(const builder *self, range whole, uint32_t limit) {
     uint32_t count = 0;
-    while (whole.end - whole.begin > limit) {
+    while (must_split(self, whole, limit)) {
         uint32_t split = find_split(self->levels, whole.begin, whole.end);
         self->splits[whole.filed_at] = split;
         range first = {whole.begin, split, split - 1}, second = {split, whole.end, split};
@@ -60,7 +82,7 @@ static uint32_t place(const builder *self, uint32_t root, uint32_t next, uint32_
     uint32_t depth = 0, deepest = 0;
     for (uint32_t node = root;;) {
         range whole = range_of(self->index, node);
-        if (whole.end - whole.begin > limit) {
+        if (must_split(self, whole, limit)) {
             uint32_t split = self->splits[whole.filed_at];
             nodes[node].children = next;
             nodes[next] = (emst_node){whole.begin, split, node, 0};

@@ -79,6 +79,14 @@ EMST_SHARED_HOT double *emst_index_box(const emst_index *index, uint32_t node,
     return index->boxes + (size_t)node * 2 * dimensions;
 }
 
+/* The sum of the sides, which is at least the diagonal. */
+EMST_SHARED_HOT double emst_box_span(const double *box, uint32_t dimensions) {
+    double span = 0;
+    for (uint32_t axis = 0; axis < dimensions; axis++)
+        span += box[dimensions + axis] - box[axis];
+    return span;
+}
+
 static inline uint32_t emst_sibling(uint32_t node) {
     return node ^ 1;
 }

@@ -25,10 +25,7 @@ static void reduce_tile(void *data, size_t tile, size_t end, uint32_t worker) {
         if (a == b)
             continue;
         list->links[kept++] = link;
-        double weight = emst_link_weight(index, link);
-        emst_offer_exit(index, &components->exits[a], link, weight);
-        emst_offer_exit(index, &components->exits[b], (emst_link){link.squared, link.b, link.a},
-                        weight);
+        emst_offer_link(components, link, emst_link_weight(index, link), a, b);
     }
     list->link_count = kept;
 }
@@ -93,8 +90,8 @@ static emst_status allocate_rounds(emst_job *job, rounds *self) {
         self->searches[worker] = (emst_exit_search){
             .components = components,
             .kernels = emst_kernels_for(job->options.isa),
-            .stack = EMST_ALLOCATE(arena, emst_pending_node, index->depth + 2),
-            .subtree_stack = EMST_ALLOCATE(arena, uint32_t, 2 * (index->depth + 2))};
+            .nodes = EMST_ALLOCATE(arena, emst_pending_node, index->depth + 2),
+            .pairs = EMST_ALLOCATE(arena, emst_pending_pair, 2 * (index->depth + 2))};
     return emst_job_memory_status(job);
 }
 

@@ -1,34 +1,38 @@
+/* A search pairs a query, which lies in one component, with the rest of the tree, and keeps
+ * splitting the wider side of each pair that might hold the component's first exit. Splitting one
+ * side only would be quadratic between a tight cluster and a wide curve around it. */
 #include "adaptive/search.h"
 
-/* Marks a node on the subtree stack whose children are done. Node numbers stay below it. */
-#define CHILDREN_DONE (UINT32_C(1) << 31)
+#include "adaptive/separation.h"
 
 /* A set of a leaf's points, bit i for its i-th. */
 typedef uint64_t point_bits;
-_Static_assert(EMST_MAX_LEAF_SIZE <= 64, "a leaf's points fit in point_bits");
+_Static_assert(EMST_MAX_LEAF_SIZE < 64, "a leaf's points fit in point_bits");
 
-/* A walk over the points outside one component, from a box around some that are inside. */
 typedef struct walk {
     emst_exit_search *search;
     const emst_index *index;
-    const double *low, *high;
-    const emst_node *home; /* the leaf of the points that search */
-    point_bits searchers;  /* none for a probe, which only asks whether any point is in reach */
     uint32_t component;
     emst_exit *exit;
-    double squared_core; /* the least within the box */
-    double least;        /* at most the weight of all that was passed over or measured */
+    /* The query: all of a node, or some points of a leaf, and the box around them. */
+    uint32_t home;
+    point_bits home_points;
+    const double *home_box;
+    double least; /* at most the weight of all that was passed over or measured */
 } walk;
 
-EMST_SHARED_HOT double gap_to(const walk *self, uint32_t node, uint32_t dimensions) {
-    const double *box = emst_index_box(self->index, node, dimensions);
-    return emst_squared_gap(self->low, self->high, box, box + dimensions, dimensions);
+EMST_SHARED_HOT double gap_between(const double *box, const double *other, uint32_t dimensions) {
+    return emst_squared_gap(box, box + dimensions, other, other + dimensions, dimensions);
 }
 
-EMST_SHARED_HOT bool is_foreign(const walk *self, uint32_t node) {
+EMST_SHARED_HOT double least_core(const walk *self, uint32_t node) {
+    return self->index->least_squared_core ? self->index->least_squared_core[node] : 0;
+}
+
+EMST_SHARED_HOT bool reaches_outside(const walk *self, uint32_t node, uint32_t component) {
     const emst_components *components = self->search->components;
     uint32_t label = components->node_label[node];
-    return label == EMST_MIXED || components->of_fragment[label] != self->component;
+    return label == EMST_MIXED || components->of_fragment[label] != component;
 }
 
 EMST_SHARED_HOT bool is_in_reach(walk *self, double weight, double squared_gap) {
@@ -38,122 +42,193 @@ EMST_SHARED_HOT bool is_in_reach(walk *self, double weight, double squared_gap) 
     return false;
 }
 
-static void offer_both_ways(walk *self, emst_link link, double weight) {
+static point_bits all_points(const emst_node *leaf) {
+    return ((point_bits)1 << (leaf->end - leaf->begin)) - 1;
+}
+
+static point_bits points_outside(const walk *self, uint32_t leaf, uint32_t component) {
     const emst_components *components = self->search->components;
-    emst_offer_exit(self->index, self->exit, link, weight);
-    emst_offer_exit(self->index, &components->exits[emst_component_of(components, link.b)],
-                    (emst_link){link.squared, link.b, link.a}, weight);
+    const emst_node *node = &self->index->nodes[leaf];
+    if (components->node_label[leaf] != EMST_MIXED)
+        return all_points(node);
+    point_bits outside = 0;
+    for (uint32_t point = node->end; point-- > node->begin;)
+        outside = 2 * outside + (emst_component_of(components, point) != component);
+    return outside;
 }
 
-static void measure_searchers(walk *self, uint32_t other) {
+/* Keeps those of a leaf's `points` whose squared distance does not rule them out by itself. */
+static point_bits keep_near(walk *self, const emst_node *leaf, point_bits points,
+                            const double *squared) {
+    self->search->distances += leaf->end - leaf->begin;
+    return self->search->kernels.sift(squared, points, emst_exit_weight(self->exit), &self->least);
+}
+
+/* Offers the edges from `point` to some of a leaf's, which are in other components. */
+static void measure_point(walk *self, uint32_t point, const emst_node *leaf, point_bits others) {
     const emst_index *index = self->index;
-    uint32_t begin = self->home->begin, size = self->home->end - begin;
-    double point[EMST_MAX_TREE_DIMENSIONS], squared[EMST_MAX_LEAF_SIZE];
-    emst_index_point(index, other, point, index->dimensions);
-    self->search->kernels.squared_lengths(point, index->coordinates + begin, index->stride,
-                                          index->dimensions, size, squared);
-    self->search->distances += size;
-    double least = self->least;
-    for (point_bits bits = self->searchers; bits; bits &= bits - 1) {
-        uint32_t i = (uint32_t)__builtin_ctzll(bits);
-        emst_link link = {squared[i], begin + i, other};
+    const emst_components *components = self->search->components;
+    double coordinates[EMST_MAX_TREE_DIMENSIONS], squared[EMST_MAX_LEAF_SIZE];
+    emst_index_point(index, point, coordinates, index->dimensions);
+    self->search->kernels.squared_lengths(coordinates, index->coordinates + leaf->begin,
+                                          index->stride, index->dimensions, leaf->end - leaf->begin,
+                                          squared);
+    for (others = keep_near(self, leaf, others, squared); others; others &= others - 1) {
+        uint32_t i = (uint32_t)__builtin_ctzll(others);
+        emst_link link = {squared[i], point, leaf->begin + i};
         double weight = emst_link_weight(index, link);
-        least = EMST_MIN(least, weight);
+        self->least = EMST_MIN(self->least, weight);
         if (emst_may_precede(self->exit, weight, link.squared))
-            offer_both_ways(self, link, weight);
+            emst_offer_link(components, link, weight, emst_component_of(components, link.a),
+                            emst_component_of(components, link.b));
     }
-    self->least = least;
 }
 
-/* Returns the point that ends a probe, or EMST_NONE; so do the two walks below. */
-static uint32_t scan_leaf(walk *self, const emst_node *leaf) {
+/* Those of a leaf's `points` that may be in reach of a box. */
+static point_bits points_near(walk *self, const emst_node *leaf, point_bits points,
+                              const double *box) {
     const emst_index *index = self->index;
-    const uint32_t *of_fragment = self->search->components->of_fragment;
-    const uint32_t *fragment = self->search->components->forest->fragment + leaf->begin;
-    const double *cores = index->squared_core;
-    uint32_t size = leaf->end - leaf->begin;
     double gaps[EMST_MAX_LEAF_SIZE];
-    self->search->kernels.squared_gaps(self->low, self->high, index->coordinates + leaf->begin,
-                                       index->stride, index->dimensions, size, gaps);
-    self->search->distances += size;
-    /* As bit patterns, so that points are masked without a branch. */
-    uint64_t limit = emst_double_bits(emst_exit_weight(self->exit));
-    uint64_t weights[EMST_MAX_LEAF_SIZE], least = emst_double_bits(self->least);
-    point_bits in_reach = 0;
-    for (uint32_t i = size; i-- > 0;) {
-        double weight =
-            cores ? emst_squared_reach(gaps[i], self->squared_core, cores[leaf->begin + i])
-                  : gaps[i];
-        uint64_t is_own = of_fragment[fragment[i]] == self->component;
-        uint64_t bits = weights[i] = emst_double_bits(weight) | -is_own;
-        uint64_t is_near = bits <= limit;
-        in_reach = 2 * in_reach + is_near;
-        least = EMST_MIN(least, bits | -is_near);
-    }
-    self->least = emst_bits_double(least);
-    for (; in_reach; in_reach &= in_reach - 1) {
-        uint32_t i = (uint32_t)__builtin_ctzll(in_reach);
-        if (!is_in_reach(self, emst_bits_double(weights[i]), gaps[i]))
-            continue;
-        if (!self->searchers)
-            return leaf->begin + i;
-        measure_searchers(self, leaf->begin + i);
-    }
-    return EMST_NONE;
+    self->search->kernels.squared_gaps(box, box + index->dimensions,
+                                       index->coordinates + leaf->begin, index->stride,
+                                       index->dimensions, leaf->end - leaf->begin, gaps);
+    return keep_near(self, leaf, points, gaps);
 }
 
-EMST_SHARED_HOT uint32_t walk_subtree(walk *self, uint32_t root, uint32_t dimensions) {
-    const double *cores = self->index->least_squared_core;
-    emst_pending_node *stack = self->search->stack;
-    uint32_t height = 0, found = EMST_NONE;
-    stack[height++] = (emst_pending_node){gap_to(self, root, dimensions), root};
-    while (height > 0 && found == EMST_NONE) {
-        uint32_t number = stack[--height].node;
+/* One point, from either side of a pair, against the subtree on the other. */
+EMST_SHARED_HOT void descend(walk *self, uint32_t point, uint32_t root, uint32_t dimensions) {
+    const emst_index *index = self->index;
+    uint32_t component = emst_component_of(self->search->components, point), height = 0;
+    double box[2 * EMST_MAX_TREE_DIMENSIONS];
+    double core = index->squared_core ? index->squared_core[point] : 0;
+    emst_index_point(index, point, box, dimensions);
+    emst_index_point(index, point, box + dimensions, dimensions);
+    emst_pending_node *stack = self->search->nodes;
+    stack[height++] = (emst_pending_node){0, root};
+    for (; height > 0; self->search->nodes_visited++) {
+        uint32_t node = stack[--height].node, children = index->nodes[node].children;
         double gap = stack[height].squared_gap;
-        self->search->nodes_visited++;
-        if (!is_foreign(self, number) ||
-            !is_in_reach(self,
-                         cores ? emst_squared_reach(gap, self->squared_core, cores[number]) : gap,
-                         gap))
+        if (!is_in_reach(self, emst_squared_reach(gap, core, least_core(self, node)), gap) ||
+            !reaches_outside(self, node, component))
             continue;
-        const emst_node *node = &self->index->nodes[number];
-        if (node->children)
-            height = emst_push_children(stack, height, node->children,
-                                        gap_to(self, node->children, dimensions),
-                                        gap_to(self, node->children + 1, dimensions), INFINITY);
-        else
-            found = scan_leaf(self, node);
+        if (!children) {
+            measure_point(self, point, &index->nodes[node], points_outside(self, node, component));
+            continue;
+        }
+        const double *first = emst_index_box(index, children, dimensions);
+        height = emst_push_children(stack, height, children, gap_between(box, first, dimensions),
+                                    gap_between(box, first + 2 * dimensions, dimensions), INFINITY);
     }
-    return found;
 }
 
-EMST_SHARED_HOT uint32_t walk_outward(walk *self, uint32_t node, uint32_t dimensions) {
-    for (; node != EMST_ROOT; node = self->index->nodes[node].parent) {
-        if (!is_foreign(self, emst_sibling(node)))
+/* Splits a leaf into its points, against another node. `other_points` are the ones that count if
+ * that is a leaf too. */
+static void split_leaf(walk *self, uint32_t leaf, point_bits points, uint32_t other,
+                       point_bits other_points, const double *other_box) {
+    const emst_node *nodes = self->index->nodes;
+    for (points = points_near(self, &nodes[leaf], points, other_box); points;
+         points &= points - 1) {
+        uint32_t point = nodes[leaf].begin + (uint32_t)__builtin_ctzll(points);
+        if (nodes[other].children)
+            EMST_SPECIALISE(self->index->dimensions, descend, self, point, other);
+        else
+            measure_point(self, point, &nodes[other], other_points);
+    }
+}
+
+static void split_wider_leaf(walk *self, emst_pending_pair pair, bool own_is_wider,
+                             const double *own_box, const double *other_box) {
+    const emst_node *nodes = self->index->nodes;
+    point_bits own = 0, other = 0;
+    if (!nodes[pair.own].children)
+        own = pair.own == self->home ? self->home_points : all_points(&nodes[pair.own]);
+    if (!nodes[pair.other].children)
+        other = points_outside(self, pair.other, self->component);
+    if (own_is_wider)
+        split_leaf(self, pair.own, own, pair.other, other, other_box);
+    else
+        split_leaf(self, pair.other, other, pair.own, own, own_box);
+}
+
+EMST_SHARED_HOT bool is_pair_open(walk *self, emst_pending_pair pair) {
+    double gap = pair.squared_gap;
+    double weight =
+        emst_squared_reach(gap, least_core(self, pair.own), least_core(self, pair.other));
+    double bound = emst_bound_weight(self->search->components->node_bound[pair.own]);
+    return is_in_reach(self, EMST_MAX(weight, bound), gap) &&
+           reaches_outside(self, pair.other, self->component);
+}
+
+EMST_SHARED_HOT void walk_pairs(walk *self, uint32_t root, uint32_t dimensions) {
+    const emst_index *index = self->index;
+    emst_pending_pair *stack = self->search->pairs;
+    uint32_t height = 0;
+    stack[height++] = (emst_pending_pair){
+        gap_between(self->home_box, emst_index_box(index, root, dimensions), dimensions),
+        self->home, root};
+    for (; height > 0; self->search->nodes_visited++) {
+        emst_pending_pair pair = stack[--height];
+        if (!is_pair_open(self, pair))
             continue;
-        double margin = emst_squared_margin(self->index, node, self->low, self->high, dimensions);
+        const double *own_box =
+            pair.own == self->home ? self->home_box : emst_index_box(index, pair.own, dimensions);
+        const double *other_box = emst_index_box(index, pair.other, dimensions);
+        double own_span = emst_box_span(own_box, dimensions);
+        double other_span = emst_box_span(other_box, dimensions);
+        if (emst_separation_applies(index, pair.own, pair.other, own_span + other_span,
+                                    pair.squared_gap)) {
+            double apart = emst_squared_separation(index, self->search->kernels.least_projection,
+                                                   pair.own, pair.other);
+            if (!is_in_reach(self, apart, apart))
+                continue;
+        }
+        /* Splitting a leaf is dearer than splitting another node, so it must be much the wider. */
+        uint32_t own_children = index->nodes[pair.own].children;
+        uint32_t other_children = index->nodes[pair.other].children;
+        bool own_is_wider =
+            own_span * (own_children ? 4 : 1) > other_span * (other_children ? 4 : 1);
+        uint32_t children = own_is_wider ? own_children : other_children;
+        if (!children) {
+            split_wider_leaf(self, pair, own_is_wider, own_box, other_box);
+            continue;
+        }
+        const double *kept = own_is_wider ? other_box : own_box;
+        const double *first = emst_index_box(index, children, dimensions);
+        double gaps[2] = {gap_between(kept, first, dimensions),
+                          gap_between(kept, first + 2 * dimensions, dimensions)};
+        for (uint32_t i = 0, side = gaps[0] <= gaps[1]; i < 2; i++, side ^= 1)
+            stack[height++] = own_is_wider
+                                  ? (emst_pending_pair){gaps[side], children + side, pair.other}
+                                  : (emst_pending_pair){gaps[side], pair.own, children + side};
+    }
+}
+
+EMST_SHARED_HOT void walk_outward(walk *self, uint32_t dimensions) {
+    const double *box = self->home_box;
+    for (uint32_t node = self->home; node != EMST_ROOT; node = self->index->nodes[node].parent) {
+        if (!reaches_outside(self, emst_sibling(node), self->component))
+            continue;
+        double margin = emst_squared_margin(self->index, node, box, box + dimensions, dimensions);
         /* Going a little farther than needed earns a bound that spares later searches. */
         if (margin > 2 * emst_exit_weight(self->exit)) {
             self->least = EMST_MIN(self->least, margin);
-            break;
+            return;
         }
-        uint32_t found = walk_subtree(self, emst_sibling(node), dimensions);
-        if (found != EMST_NONE)
-            return found;
+        walk_pairs(self, emst_sibling(node), dimensions);
     }
-    return EMST_NONE;
 }
 
-static uint32_t run_walk(walk *self, uint32_t node) {
-    return EMST_SPECIALISE(self->index->dimensions, walk_outward, self, node);
-}
-
-static walk start_walk(emst_exit_search *search, uint32_t component) {
-    return (walk){.search = search,
-                  .index = search->components->forest->index,
-                  .component = component,
-                  .exit = &search->components->exits[component],
-                  .least = INFINITY};
+/* Returns a new bound for the query's points. */
+static emst_bound run_walk(emst_exit_search *search, uint32_t component, uint32_t home,
+                           point_bits points, const double *box) {
+    const emst_index *index = search->components->forest->index;
+    walk self = {search, index,  component, &search->components->exits[component],
+                 home,   points, box,       INFINITY};
+    if (reaches_outside(&self, home, component))
+        split_leaf(&self, home, points_outside(&self, home, component), home, points, box);
+    EMST_SPECIALISE(index->dimensions, walk_outward, &self);
+    search->searches++;
+    return emst_bound_below(self.least);
 }
 
 static void raise_bound(emst_bound *bound, emst_bound proven) {
@@ -166,37 +241,24 @@ EMST_SHARED_HOT bool leaves_open(const emst_components *components, uint32_t com
            (component != components->resting);
 }
 
-static void find_range(const double *values, point_bits chosen, double *least, double *greatest) {
-    double low = INFINITY, high = -INFINITY;
-    for (; chosen; chosen &= chosen - 1) {
-        low = EMST_MIN(low, values[__builtin_ctzll(chosen)]);
-        high = EMST_MAX(high, values[__builtin_ctzll(chosen)]);
-    }
-    *least = low;
-    *greatest = high;
-}
-
-static void search_from_points(emst_exit_search *search, uint32_t leaf, point_bits searchers,
+static void search_from_points(emst_exit_search *search, uint32_t leaf, point_bits points,
                                uint32_t component) {
-    walk self = start_walk(search, component);
-    const emst_index *index = self.index;
-    double low[EMST_MAX_TREE_DIMENSIONS], high[EMST_MAX_TREE_DIMENSIONS];
-    self.home = &index->nodes[leaf];
-    self.searchers = searchers;
-    self.low = low;
-    self.high = high;
-    for (uint32_t axis = 0; axis < index->dimensions; axis++)
-        find_range(emst_index_axis(index, axis) + self.home->begin, searchers, &low[axis],
-                   &high[axis]);
-    if (index->squared_core)
-        find_range(index->squared_core + self.home->begin, searchers, &self.squared_core,
-                   &(double){0});
-    if (is_foreign(&self, leaf))
-        scan_leaf(&self, self.home);
-    run_walk(&self, leaf);
-    emst_bound *bounds = search->components->forest->bound + self.home->begin;
-    for (; searchers; searchers &= searchers - 1, search->searches++)
-        raise_bound(&bounds[__builtin_ctzll(searchers)], emst_bound_below(self.least));
+    const emst_forest *forest = search->components->forest;
+    uint32_t dimensions = forest->index->dimensions, begin = forest->index->nodes[leaf].begin;
+    double box[2 * EMST_MAX_TREE_DIMENSIONS];
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        const double *values = emst_index_axis(forest->index, axis) + begin;
+        double low = INFINITY, high = -INFINITY;
+        for (point_bits bits = points; bits; bits &= bits - 1) {
+            low = EMST_MIN(low, values[__builtin_ctzll(bits)]);
+            high = EMST_MAX(high, values[__builtin_ctzll(bits)]);
+        }
+        box[axis] = low;
+        box[dimensions + axis] = high;
+    }
+    emst_bound proven = run_walk(search, component, leaf, points, box);
+    for (; points; points &= points - 1)
+        raise_bound(&forest->bound[begin + (uint32_t)__builtin_ctzll(points)], proven);
 }
 
 /* The points of one component search together, which shares the walk. */
@@ -210,62 +272,33 @@ static void search_from_leaf(emst_exit_search *search, uint32_t leaf) {
         component[i] = emst_component_of(components, node->begin + i);
         open = 2 * open + leaves_open(components, component[i], bounds[i]);
     }
+    if (!open)
+        return;
     while (open) {
         uint32_t chosen = component[__builtin_ctzll(open)];
-        point_bits searchers = 0;
+        point_bits points = 0;
         for (point_bits bits = open; bits; bits &= bits - 1)
-            searchers |= component[__builtin_ctzll(bits)] == chosen ? bits & -bits : 0;
-        search_from_points(search, leaf, searchers, chosen);
-        open &= ~searchers;
+            points |= component[__builtin_ctzll(bits)] == chosen ? bits & -bits : 0;
+        search_from_points(search, leaf, points, chosen);
+        open &= ~points;
     }
-    if (components->node_label[leaf] != EMST_MIXED)
-        raise_bound(&components->node_bound[leaf], emst_least_bound(bounds, size));
-}
-
-/* A probe rules out a whole node, or else shows which child to try first for a tight exit. */
-static void search_from_subtree(emst_exit_search *search, uint32_t root, uint32_t component) {
-    const emst_components *components = search->components;
-    const emst_index *index = components->forest->index;
-    uint32_t *stack = search->subtree_stack, height = 0, dimensions = index->dimensions;
-    emst_bound *bounds = components->node_bound;
-    stack[height++] = root;
-    while (height > 0) {
-        uint32_t entry = stack[--height], node = entry & ~CHILDREN_DONE;
-        uint32_t children = index->nodes[node].children;
-        if (entry & CHILDREN_DONE) {
-            raise_bound(&bounds[node], EMST_MIN(bounds[children], bounds[children + 1]));
-            continue;
-        }
-        if (!leaves_open(components, component, bounds[node]))
-            continue;
-        if (!children) {
-            search_from_leaf(search, node);
-            continue;
-        }
-        walk probe = start_walk(search, component);
-        probe.low = emst_index_box(index, node, dimensions);
-        probe.high = probe.low + dimensions;
-        probe.squared_core = index->least_squared_core ? index->least_squared_core[node] : 0;
-        uint32_t found = run_walk(&probe, node);
-        if (found == EMST_NONE) {
-            raise_bound(&bounds[node], emst_bound_below(probe.least));
-        } else {
-            double point[EMST_MAX_TREE_DIMENSIONS];
-            emst_index_point(index, found, point, dimensions);
-            probe.low = probe.high = point;
-            uint32_t nearer = children + (gap_to(&probe, children + 1, dimensions) <
-                                          gap_to(&probe, children, dimensions));
-            stack[height++] = node | CHILDREN_DONE;
-            stack[height++] = emst_sibling(nearer);
-            stack[height++] = nearer;
-        }
-    }
+    raise_bound(&components->node_bound[leaf], emst_least_bound(bounds, size));
 }
 
 static void search_unless_mixed(emst_exit_search *search, uint32_t node) {
-    uint32_t label = search->components->node_label[node];
-    if (label != EMST_MIXED)
-        search_from_subtree(search, node, search->components->of_fragment[label]);
+    const emst_components *components = search->components;
+    const emst_index *index = components->forest->index;
+    if (components->node_label[node] == EMST_MIXED)
+        return;
+    uint32_t component = components->of_fragment[components->node_label[node]];
+    if (!leaves_open(components, component, components->node_bound[node]))
+        return;
+    if (index->nodes[node].children)
+        raise_bound(
+            &components->node_bound[node],
+            run_walk(search, component, node, 0, emst_index_box(index, node, index->dimensions)));
+    else
+        search_from_leaf(search, node);
 }
 
 static void search_mixed(emst_exit_search *search, uint32_t node) {

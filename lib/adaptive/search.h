@@ -4,12 +4,17 @@
 
 #include "adaptive/components.h"
 
+typedef struct emst_pending_pair {
+    double squared_gap;
+    uint32_t own, other; /* nodes */
+} emst_pending_pair;
+
 /* One thread's state. */
 typedef struct emst_exit_search {
     _Alignas(64) const emst_components *components;
     emst_kernels kernels;
-    emst_pending_node *stack; /* the index's depth + 2 */
-    uint32_t *subtree_stack;  /* twice that */
+    emst_pending_node *nodes; /* the index's depth + 2 */
+    emst_pending_pair *pairs; /* twice as many */
     uint64_t searches, nodes_visited, distances;
 } emst_exit_search;
 

@@ -7,7 +7,7 @@
 enum { EMST_LEAF_SIZE = EMST_MAX_LEAF_SIZE };
 
 /* How many of a point's nearest neighbours are tried as a way round its longer edges. */
-enum { EMST_DOMINATORS = 5 };
+enum { EMST_DOMINATORS = 7 };
 
 /* Above this dimension a sample decides between the tree and Prim, which is faster once a point's
  * search measures more than this share of all points. */

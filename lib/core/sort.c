@@ -43,6 +43,14 @@ static key_range range_of(const emst_record *records, size_t count, bool minor) 
     return range;
 }
 
+/* Distribution is stable, so ties in the major half often arrive in order. */
+static bool minors_ascend(const emst_record *records, size_t count) {
+    size_t i = 1;
+    while (i < count && records[i - 1].minor <= records[i].minor)
+        i++;
+    return i >= count;
+}
+
 static digit digit_over(key_range range, bool minor, unsigned bits) {
     unsigned width = bit_width(range.greatest - range.least);
     return (digit){minor, width > bits ? width - bits : 0, range.least};
@@ -99,11 +107,15 @@ void emst_sort_records_into(emst_record *source, emst_record *target, size_t cou
     }
     key_range range = range_of(source, count, false);
     bool minor = range.least == range.greatest;
+    if (minor && minors_ascend(source, count)) {
+        memcpy(target, source, count * sizeof *target);
+        return;
+    }
     if (minor)
         range = range_of(source, count, true);
     digit by = digit_over(range, minor, EMST_MIN(bit_width(count) + 1, SERIAL_DIGIT_BITS));
     size_t buckets = (size_t)((range.greatest - range.least) >> by.shift) + 1;
-    if (distribute(source, count, by, buckets, target) > INSERTION_LIMIT && buckets > 1)
+    if (distribute(source, count, by, buckets, target) > INSERTION_LIMIT)
         for (size_t begin = 0; begin + INSERTION_LIMIT < count;) {
             size_t bucket = bucket_of(&target[begin], by), end = begin + INSERTION_LIMIT;
             if (bucket_of(&target[end], by) != bucket) {
@@ -168,6 +180,12 @@ static void sort_small_buckets(void *data, size_t begin, size_t end, uint32_t wo
     }
 }
 
+static void copy_part(void *data, size_t begin, size_t end, uint32_t worker) {
+    (void)worker;
+    level *self = data;
+    memcpy(self->result + begin, self->source + begin, (end - begin) * sizeof *self->result);
+}
+
 /* False if that half of the key is the same throughout. */
 static bool choose_digit(emst_job *job, level *self, bool minor) {
     self->by.of_minor = minor;
@@ -208,8 +226,15 @@ static emst_status sort_level(emst_job *job, emst_record *source, emst_record *o
     self.part_next = emst_arena_allocate(job->arena, self.parts, sizeof *self.part_next);
     EMST_TRY(emst_job_memory_status(job));
 
-    if (!choose_digit(job, &self, false) && !choose_digit(job, &self, true))
-        self.serial_limit = count;
+    if (!choose_digit(job, &self, false)) {
+        if (minors_ascend(source, count)) {
+            if (result != source)
+                emst_team_for(job->team, count, self.part_size, copy_part, &self);
+            emst_arena_release(job->arena, mark);
+            return EMST_OK;
+        }
+        choose_digit(job, &self, true);
+    }
     emst_team_for(job->team, count, self.part_size, count_part, &self);
     place_buckets(&self);
     EMST_TRY(emst_job_for(job, count, self.part_size, scatter_part, &self));

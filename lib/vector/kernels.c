@@ -1,10 +1,7 @@
 #include "vector/kernels.h"
 
-#define KERNELS(variant)                                                                           \
-    (emst_kernels) {                                                                               \
-        emst_find_neighbours_##variant, emst_squared_lengths_##variant,                            \
-            emst_squared_gaps_##variant, emst_relax_##variant                                      \
-    }
+#define FIELD(name, variant) .name = emst_##name##_##variant,
+#define KERNELS(variant) ((emst_kernels){EMST_FOR_EACH_KERNEL(FIELD, variant)})
 
 emst_kernels emst_kernels_for(emst_isa isa) {
     switch (isa) {

@@ -23,6 +23,16 @@ typedef void emst_squared_lengths(const double *point, const double *others, siz
 typedef void emst_squared_gaps(const double *low, const double *high, const double *others,
                                size_t stride, uint32_t dimensions, size_t count, double *squared);
 
+/* The least dot product of `direction` with the offset from `origin` to one of the others. */
+typedef double emst_least_projection(const double *origin, const double *direction,
+                                     const double *others, size_t stride, uint32_t dimensions,
+                                     size_t count);
+
+/* Of the values whose bits are set in `chosen`, 48 at most, returns the set of those at most
+ * `limit`, and lowers
+ * `*least` to the least of the others. */
+typedef uint64_t emst_sift(const double *values, uint64_t chosen, double limit, double *least);
+
 enum { EMST_PRIM_BLOCK = 64 };
 
 /* Points outside Prim's tree, each with its first edge into it. */
@@ -36,24 +46,26 @@ typedef struct emst_prim_block {
 typedef double emst_relax(emst_prim_block *block, const double *squared, double row,
                           double squared_core);
 
+#define EMST_FOR_EACH_KERNEL(apply, variant)                                                       \
+    apply(find_neighbours, variant) apply(squared_lengths, variant) apply(squared_gaps, variant)   \
+        apply(least_projection, variant) apply(sift, variant) apply(relax, variant)
+
 typedef struct emst_kernels {
     emst_find_neighbours *find_neighbours;
     emst_squared_lengths *squared_lengths;
     emst_squared_gaps *squared_gaps;
+    emst_least_projection *least_projection;
+    emst_sift *sift;
     emst_relax *relax;
 } emst_kernels;
 
 /* `isa` is available and not AUTO. */
 emst_kernels emst_kernels_for(emst_isa isa);
 
-#define EMST_DECLARE_KERNELS(variant)                                                              \
-    emst_find_neighbours emst_find_neighbours_##variant;                                           \
-    emst_squared_lengths emst_squared_lengths_##variant;                                           \
-    emst_squared_gaps emst_squared_gaps_##variant;                                                 \
-    emst_relax emst_relax_##variant
-EMST_DECLARE_KERNELS(portable);
-EMST_DECLARE_KERNELS(avx2);
-EMST_DECLARE_KERNELS(avx512);
-EMST_DECLARE_KERNELS(neon);
+#define EMST_DECLARE_KERNEL(name, variant) emst_##name emst_##name##_##variant;
+EMST_FOR_EACH_KERNEL(EMST_DECLARE_KERNEL, portable)
+EMST_FOR_EACH_KERNEL(EMST_DECLARE_KERNEL, avx2)
+EMST_FOR_EACH_KERNEL(EMST_DECLARE_KERNEL, avx512)
+EMST_FOR_EACH_KERNEL(EMST_DECLARE_KERNEL, neon)
 
 #endif

@@ -236,14 +236,6 @@ VECTOR_INLINE void visit_subtree(query *self, uint32_t root, uint32_t dimensions
     }
 }
 
-/* The sum of the sides bounds the distance from the low corner, as the filter requires. */
-VECTOR_INLINE double span_of(const double *box, uint32_t dimensions) {
-    double span = 0;
-    for (uint32_t axis = 0; axis < dimensions; axis++)
-        span += box[dimensions + axis] - box[axis];
-    return span;
-}
-
 VECTOR_INLINE void start_query(query *self, uint32_t leaf, uint32_t dimensions) {
     const emst_node *node = &self->index->nodes[leaf];
     self->box = emst_index_box(self->index, leaf, dimensions);
@@ -251,9 +243,9 @@ VECTOR_INLINE void start_query(query *self, uint32_t leaf, uint32_t dimensions) 
     self->size = node->end - node->begin;
     self->group_count = (self->size + LANES - 1) / LANES;
     self->used_slots = 0;
-    double unit = span_of(self->box, dimensions);
+    double unit = emst_box_span(self->box, dimensions);
     if (self->size == 1)
-        unit = span_of(emst_index_box(self->index, node->parent, dimensions), dimensions);
+        unit = emst_box_span(emst_index_box(self->index, node->parent, dimensions), dimensions);
     unit = EMST_MAX(unit, 0x1p-480);
     self->scale = 1 / unit;
     self->squared_unit = unit * unit;

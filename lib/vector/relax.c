@@ -1,14 +1,6 @@
 #include "vector/kernels.h"
 #include "vector/simd.h"
 
-VECTOR_INLINE doubles choose_doubles(longs mask, doubles yes, doubles no) {
-    return (doubles)((mask & (longs)yes) | (~mask & (longs)no));
-}
-
-VECTOR_INLINE doubles max_doubles(doubles a, doubles b) {
-    return choose_doubles((longs)(a < b), b, a);
-}
-
 double EMST_VARIANT(emst_relax)(emst_prim_block *block, const double *squared, double row,
                                 double squared_core) {
     doubles rows = row + (doubles){0}, core = squared_core + (doubles){0};
@@ -26,10 +18,7 @@ double EMST_VARIANT(emst_relax)(emst_prim_block *block, const double *squared, d
         *best_length = choose_doubles(better, length, *best_length);
         *from = choose_doubles(better, rows, *from);
         *best_weight = weight = choose_doubles(better, weight, *best_weight);
-        least = choose_doubles((longs)(weight < least), weight, least);
+        least = min_doubles(least, weight);
     }
-    double result = INFINITY;
-    for (int lane = 0; lane < DOUBLE_LANES; lane++)
-        result = EMST_MIN(result, least[lane]);
-    return result;
+    return least_lane(least);
 }

@@ -55,6 +55,25 @@ VECTOR_INLINE ints choose(ints mask, ints yes, ints no) {
     return (mask & yes) | (~mask & no);
 }
 
+VECTOR_INLINE doubles choose_doubles(longs mask, doubles yes, doubles no) {
+    return (doubles)((mask & (longs)yes) | (~mask & (longs)no));
+}
+
+VECTOR_INLINE doubles min_doubles(doubles a, doubles b) {
+    return choose_doubles((longs)(b < a), b, a);
+}
+
+VECTOR_INLINE doubles max_doubles(doubles a, doubles b) {
+    return choose_doubles((longs)(a < b), b, a);
+}
+
+VECTOR_INLINE double least_lane(doubles vector) {
+    double least = vector[0];
+    for (int lane = 1; lane < DOUBLE_LANES; lane++)
+        least = EMST_MIN(least, vector[lane]);
+    return least;
+}
+
 /* lanes_below gives bit i for each lane where a < b. multiply_add may fuse, so it is for the
  * float32 filter only. */
 #if defined(EMST_VECTOR_AVX512)

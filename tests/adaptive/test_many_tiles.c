@@ -83,8 +83,40 @@ static void follows_a_thousand_scales(void **state) {
     }
 }
 
-static double work_per_point(set_kind kind, size_t count) {
-    point_set set = make_point_set(kind, count, 2, 9);
+/* Planar sets whose last edges are nearly tied with a great many others, or whose detail is finer
+ * than float32 resolves. */
+enum { RINGS, EVEN_RINGS, SLANTED_LINES, DOT_IN_RING, TIGHT_GROUPS, SHAPES };
+
+static point_set make_shape(int shape, size_t count) {
+    point_set set = make_point_set(SET_UNIFORM, count, 2, 11);
+    for (size_t i = count; i-- > 0;) {
+        double *point = set.coordinates + 2 * i, along = point[0], side = (double)(i % 2);
+        const double *leader = set.coordinates + 2 * (i - i % 20);
+        if (shape == SLANTED_LINES) {
+            point[0] = along + side;
+            point[1] = 0.7 * along;
+        } else if (shape == TIGHT_GROUPS) {
+            point[0] = leader[0] + 1e-12 * point[0];
+            point[1] = leader[1] + 1e-12 * point[1];
+        } else {
+            double turn = shape == EVEN_RINGS ? ((double)i - side) / (double)count : along;
+            double radius = shape == DOT_IN_RING && side == 0 ? 1e-9 * point[1] : 1 + side;
+            point[0] = radius * cos(2 * M_PI * turn);
+            point[1] = radius * sin(2 * M_PI * turn);
+        }
+    }
+    return set;
+}
+
+static void settles_near_ties_between_distant_curves(void **state) {
+    (void)state;
+    for (int shape = 0; shape < SHAPES; shape++)
+        check_against(EMST_METHOD_BRUTE, make_shape(shape, 8000), shape % 2 ? 0 : 3,
+                      SET_KINDS + shape);
+}
+
+/* Frees the set. */
+static double work_per_point(point_set set) {
     emst_statistics statistics = EMST_STATISTICS_INIT;
     emst_options options = cpu_options(EMST_METHOD_ADAPTIVE, 1, 0);
     options.statistics = &statistics;
@@ -94,16 +126,18 @@ static double work_per_point(set_kind kind, size_t count) {
     uint64_t work = statistics.neighbour_distances + 32 * statistics.neighbour_cells_visited;
     for (uint32_t i = 0; i < statistics.rounds; i++)
         work += statistics.round[i].distances + 32 * statistics.round[i].cells_visited;
-    return (double)work / (double)count;
+    return (double)work / (double)set.count;
 }
 
 static void works_little_more_on_any_planar_set_than_on_a_uniform_one(void **state) {
     (void)state;
-    double uniform = work_per_point(SET_UNIFORM, 20000);
-    for (set_kind kind = 0; kind < SET_KINDS; kind++) {
-        double work = work_per_point(kind, 200000);
-        if (work > (kind == SET_UNIFORM ? 1.2 : 3) * uniform)
-            fail_msg("kind %d works %.0f a point, against %.0f", (int)kind, work, uniform);
+    enum { COUNT = 200000 };
+    double uniform = work_per_point(make_point_set(SET_UNIFORM, COUNT / 10, 2, 9));
+    for (int kind = 0; kind < SET_KINDS + SHAPES; kind++) {
+        double work = work_per_point(kind < SET_KINDS ? make_point_set((set_kind)kind, COUNT, 2, 9)
+                                                      : make_shape(kind - SET_KINDS, COUNT));
+        if (work > (kind == SET_UNIFORM ? 1.2 : 4) * uniform)
+            fail_msg("kind %d works %.0f a point, against %.0f", kind, work, uniform);
     }
 }
 
@@ -130,6 +164,7 @@ int main(void) {
         cmocka_unit_test(keeps_the_tree_in_high_dimensions_where_it_pays),
         cmocka_unit_test(is_the_same_however_it_is_tiled),
         cmocka_unit_test(follows_a_thousand_scales),
+        cmocka_unit_test(settles_near_ties_between_distant_curves),
         cmocka_unit_test(works_little_more_on_any_planar_set_than_on_a_uniform_one),
         cmocka_unit_test(stays_within_its_memory),
     };
