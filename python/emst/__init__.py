@@ -1,0 +1,39 @@
+"""Exact Euclidean minimum spanning trees, and clustering from them, on CPUs and CUDA GPUs.
+
+>>> import emst
+>>> emst.tree([[0, 0], [3, 4], [3, 16]]).lengths
+array([ 5., 12.])
+
+`HDBSCAN` and `SingleLinkage` are scikit-learn estimators, and import it when first used.
+"""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from ._core import VERSION
+from ._tree import Tree, tree
+
+__version__ = VERSION
+__all__ = ["HDBSCAN", "SingleLinkage", "Tree", "tree"]
+
+if TYPE_CHECKING:
+    from ._estimators import HDBSCAN, SingleLinkage
+else:
+    _ESTIMATORS = ("HDBSCAN", "SingleLinkage")
+    if find_spec("sklearn") is None:
+        __all__ = ["Tree", "tree"]
+
+    def __getattr__(name: str) -> type:
+        if name not in _ESTIMATORS:
+            raise AttributeError(f"module 'emst' has no attribute {name!r}")
+        try:
+            from . import _estimators
+        except ImportError as error:
+            raise ImportError(
+                f"emst.{name} needs scikit-learn 1.6 or later; emst.tree(X).hdbscan() and .cut() "
+                "work without it"
+            ) from error
+        return getattr(_estimators, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,305 @@
+"""The tree, and everything that is derived from it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments, _core
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from scipy.sparse import csr_array
+
+Method = Literal["auto", "adaptive", "sliced", "spiral", "brute"]
+Device = Literal["auto", "cpu", "cuda"]
+Selection = Literal["eom", "leaf"]
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+def _struct_dtype(fields: dict[str, tuple[str, int]], size: int) -> np.dtype[np.void]:
+    formats, offsets = zip(*fields.values(), strict=True)
+    return np.dtype(
+        {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size},
+        align=True,
+    )
+
+
+_EDGE = _struct_dtype(*_core.EDGE)
+_CONDENSED_ROW = _struct_dtype(*_core.CONDENSED_ROW)
+
+
+def _read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+    array.flags.writeable = False
+    return array
+
+
+def tree(
+    X: ArrayLike,
+    *,
+    method: Method = "auto",
+    device: Device = "auto",
+    threads: int | None = None,
+    min_samples: int | None = None,
+    reduction: Literal["bfs", "atomic"] = "bfs",
+    allow_slow: bool = False,
+) -> Tree:
+    """Compute the exact Euclidean minimum spanning tree of the rows of X.
+
+    Every method, device and thread count gives the same tree, bit for bit. The GIL is released
+    meanwhile, and Ctrl-C interrupts.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_points, n_dimensions)
+        Real numbers of any dtype and layout. A C-contiguous float32 or float64 array is not copied.
+    method : {"auto", "adaptive", "sliced", "spiral", "brute"}
+        "auto" is the adaptive engine. "sliced" and "spiral" are the paper's searches, in up to
+        three dimensions, and "brute" is quadratic Prim.
+    device : {"auto", "cpu", "cuda"}
+        "auto" takes the GPU when there is one and it should win.
+    threads : int, optional
+        The most CPU threads to use. None or 0: OMP_NUM_THREADS if set, else every core.
+    min_samples : int, optional
+        Above 1, take the tree under mutual reachability, as HDBSCAN does. The point itself counts
+        as one of the samples, as in scikit-learn.
+    reduction : {"bfs", "atomic"}
+        How "sliced" and "spiral" find each component's shortest edge.
+    allow_slow : bool
+        Run "sliced" or "spiral" even on data that makes their grid quadratic.
+
+    Raises
+    ------
+    TypeError
+        X is sparse or not real numbers, or an option has the wrong type.
+    ValueError
+        X holds NaN, infinity, a masked value or an integer that float64 cannot represent (the
+        message names the row), or an option does not suit it.
+    RuntimeError
+        The GPU was asked for and is missing or failed.
+    MemoryError
+        Host or device memory ran out.
+    """
+    points = _arguments.points(X)
+    count, dimensions = points.shape
+    records = np.empty(max(count - 1, 0), _EDGE)
+    core_distances = np.zeros(count)
+    info = _core.tree(
+        points,
+        count,
+        dimensions,
+        points.dtype == np.float32,
+        _arguments.choice("method", method, _core.METHODS),
+        _arguments.choice("device", device, _core.DEVICES),
+        _arguments.choice("reduction", reduction, _core.REDUCTIONS),
+        0 if threads is None else _arguments.integer("threads", threads, 0, _core.MAX_THREADS),
+        1 if min_samples is None else _arguments.integer("min_samples", min_samples, 1),
+        allow_slow,
+        records,
+        core_distances,
+    )
+    result = Tree.__new__(Tree)
+    result.__setstate__(
+        {"records": records, "core_distances": core_distances, "points": points, "info": info}
+    )
+    return result
+
+
+class Tree:
+    """A spanning tree with its edges sorted, shortest first. `emst.tree` makes one.
+
+    ``Tree(edges, lengths)`` wraps a tree from another program instead: n - 1 pairs of rows and
+    their lengths, in any order. Edges of equal length keep the order given.
+
+    Labels are int32 arrays in input order. Clusters are numbered from 0 in the order of their
+    first rows, and -1 is noise.
+
+    Attributes
+    ----------
+    n_points : int
+    points : ndarray of shape (n_points, n_dimensions) or None
+        The coordinates, for `plot`. Where X was not copied, this is X itself.
+    core_distances : ndarray of shape (n_points,)
+        The distance from each point to its min_samples-th nearest; zeros for a plain tree.
+    info : dict
+        What ran: method, device, device_reason, isa, threads, host_bytes and seconds.
+    """
+
+    __module__ = "emst"  # Pickles must outlive the package's private layout.
+
+    def __init__(self, edges: ArrayLike, lengths: ArrayLike) -> None:
+        ends, weights = np.asarray(edges), np.asarray(lengths, dtype=np.float64)
+        count = weights.size + 1
+        if weights.ndim != 1 or ends.shape != (count - 1, 2):
+            raise ValueError(
+                "edges and lengths must have the shapes (n - 1, 2) and (n - 1,), "
+                f"not {ends.shape} and {weights.shape}"
+            )
+        if not np.all((ends >= 0) & (ends < count) & (ends == np.floor(ends))):
+            raise ValueError(f"the ends of the edges must be whole numbers from 0 to {count - 1}")
+        order = np.argsort(weights, kind="stable")
+        records = np.empty(count - 1, _EDGE)
+        records["u"], records["v"] = np.sort(ends[order], axis=1).T
+        records["length"] = weights[order]
+        self.__setstate__(
+            {"records": records, "core_distances": np.zeros(count), "points": None, "info": {}}
+        )
+        self.cut(n_clusters=1)  # Refuses cycles and bad lengths.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "records": self._records,
+            "core_distances": self.core_distances,
+            "points": self.points,
+            "info": self.info,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._records: NDArray[np.void] = np.require(state["records"], _EDGE, ["C", "A"])
+        self.core_distances: NDArray[np.float64] = _read_only(state["core_distances"])
+        self.points: NDArray[np.floating[Any]] | None = state["points"]
+        self.info: dict[str, Any] = state["info"]
+        self.n_points = len(self.core_distances)
+
+    def __repr__(self) -> str:
+        return f"<emst.Tree of {self.n_points} points, total length {self.total_length:.10g}>"
+
+    @cached_property
+    def edges(self) -> NDArray[np.intp]:
+        """The rows (u, v) that each edge joins, with u < v; shape (n_points - 1, 2)."""
+        return _read_only(np.stack([self._records["u"], self._records["v"]], 1).astype(np.intp))
+
+    @cached_property
+    def lengths(self) -> NDArray[np.float64]:
+        """The length of each edge, or its mutual reachability, in ascending order."""
+        return _read_only(np.array(self._records["length"], dtype=np.float64))
+
+    @cached_property
+    def total_length(self) -> float:
+        """The sum of the lengths, by compensated summation."""
+        return _core.total_length(self._records)
+
+    @cached_property
+    def rounds(self) -> NDArray[np.uint8]:
+        """The Borůvka round in which each edge joins, counting from 1."""
+        rounds = np.empty(len(self._records), np.uint8)
+        _core.forest_rounds(self._records, self.n_points, rounds)
+        return _read_only(rounds)
+
+    def linkage(self) -> NDArray[np.float64]:
+        """Return the single-linkage matrix that `scipy.cluster.hierarchy` works with."""
+        matrix = np.empty((len(self._records), 4))
+        _core.linkage(self._records, self.n_points, matrix)
+        return matrix
+
+    def cut(
+        self,
+        n_clusters: int | None = None,
+        *,
+        distance: float | None = None,
+        round: int | None = None,
+        min_size: int = 1,
+    ) -> NDArray[np.int32]:
+        """Return flat labels by exactly one of three rules.
+
+        Parameters
+        ----------
+        n_clusters : int
+            Remove the longest edges until this many groups remain.
+        distance : float
+            Keep the edges no longer than this (friends-of-friends), as SciPy's `fcluster` does.
+        round : int
+            Take the components after this many Borůvka rounds.
+        min_size : int
+            With `n_clusters` or `distance`, label smaller groups -1.
+        """
+        if sum(rule is not None for rule in (n_clusters, distance, round)) != 1:
+            raise TypeError("cut() takes exactly one of n_clusters, distance and round")
+        min_size = _arguments.integer("min_size", min_size, 0)
+        labels = np.empty(self.n_points, np.int32)
+        if n_clusters is not None:
+            n_clusters = _arguments.integer("n_clusters", n_clusters, 0)
+            _core.cut_by_count(self._records, self.n_points, n_clusters, min_size, labels)
+        elif distance is not None:
+            distance = _arguments.length("distance", distance)
+            _core.cut_by_distance(self._records, self.n_points, distance, min_size, labels)
+        elif min_size > 1:
+            raise TypeError("min_size goes with n_clusters or distance, not with round")
+        else:
+            round = _arguments.integer("round", round, 0)
+            _core.forest_labels(self._records, self.n_points, round, labels)
+        return labels
+
+    def hdbscan(
+        self,
+        min_cluster_size: int = 5,
+        *,
+        cluster_selection_method: Selection = "eom",
+        cluster_selection_epsilon: float = 0.0,
+        max_cluster_size: int | None = None,
+        allow_single_cluster: bool = False,
+    ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+        """Return HDBSCAN* labels and membership strengths. The parameters are scikit-learn's.
+
+        Build the tree with `min_samples`; scikit-learn's default for it is `min_cluster_size`.
+        """
+        if max_cluster_size is not None:
+            max_cluster_size = _arguments.integer("max_cluster_size", max_cluster_size, 1)
+        _arguments.choice("allow_single_cluster", allow_single_cluster, (False, True))
+        labels, strengths = np.empty(self.n_points, np.int32), np.empty(self.n_points)
+        _core.hdbscan(
+            self._records,
+            self.n_points,
+            _arguments.integer("min_cluster_size", min_cluster_size, 2),
+            max_cluster_size or 0,
+            _arguments.length("cluster_selection_epsilon", cluster_selection_epsilon),
+            _arguments.choice(
+                "cluster_selection_method", cluster_selection_method, _core.SELECTIONS
+            ),
+            allow_single_cluster,
+            labels,
+            strengths,
+        )
+        return labels, strengths
+
+    def condensed_tree(self, min_cluster_size: int = 5) -> NDArray[np.void]:
+        """Return HDBSCAN*'s condensed tree, with the fields that the hdbscan package uses.
+
+        Each row says that `child`, a point or a cluster of `child_size` points, leaves the cluster
+        `parent` at `lambda_val`, which is 1 / length. The root is cluster `n_points`.
+        """
+        size = _arguments.integer("min_cluster_size", min_cluster_size, 2)
+        rows = np.empty(2 * self.n_points, _CONDENSED_ROW)
+        rows = rows[: _core.condensed_tree(self._records, self.n_points, size, rows)]
+        fields = [("parent", "i8"), ("child", "i8"), ("lambda_val", "f8"), ("child_size", "i8")]
+        table = np.empty(len(rows), fields)
+        table["parent"], table["child"] = rows["parent"], rows["child"]
+        table["child_size"] = rows["points"]
+        with np.errstate(divide="ignore", over="ignore"):
+            table["lambda_val"] = 1 / rows["length"]
+        return table
+
+    def to_scipy(self) -> csr_array:
+        """Return the tree as an upper-triangular sparse array, for `scipy.sparse.csgraph`.
+
+        An edge between duplicates is an explicit zero, which most sparse arithmetic drops.
+        """
+        from scipy.sparse import csr_array
+
+        u, v = self.edges.T.astype(np.int32)
+        return csr_array((self.lengths, (u, v)), shape=(self.n_points, self.n_points))
+
+    def plot(self, ax: Axes | None = None, *, labels: ArrayLike | None = None, **line: Any) -> Axes:
+        """Draw the tree on its first two coordinates with Matplotlib, and return the axes.
+
+        `labels` colours the points by cluster, with noise in grey. Other keywords style the edges,
+        as in `Axes.plot`.
+        """
+        if self.points is None:
+            raise ValueError("this tree has no coordinates; set its `points` first")
+        from ._plot import draw
+
+        return draw(self.points, self.edges, ax, labels, line)
