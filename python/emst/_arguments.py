@@ -74,7 +74,7 @@ def _refuse_non_numbers(array: NDArray[Any]) -> None:
 
 
 def _refuse_rounded_integers(X: Any, matrix: NDArray[Any]) -> None:
-    if -_EXACT_INTEGERS < matrix.min(initial=0) and matrix.max(initial=0) < _EXACT_INTEGERS:
+    if matrix.min(initial=0) > -_EXACT_INTEGERS and matrix.max(initial=0) < _EXACT_INTEGERS:
         return
     suspects = np.argwhere(np.isfinite(matrix) & (np.abs(matrix) >= _EXACT_INTEGERS))
     if len(suspects) == 0:

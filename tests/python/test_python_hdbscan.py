@@ -24,11 +24,13 @@ SETS = [
     "geo/MopsiLocationsUntil2012-Finland.txt",
     "arborx/mst_golden_test_points.csv",
 ]
+# So small that one tied point moves the index by more than 0.01.
+DECIDED_BY_TIES = {"uci/glass", "uci/wine"}
 
 
 def load(data_dir, name):
     path = data_dir / "clustering" / (name if "." in name else f"{name}.data.gz")
-    return np.loadtxt(path, delimiter="," if name.endswith(".csv") else None)
+    return np.loadtxt(path, delimiter="," if "." in name else None)
 
 
 def blobs(seed):
@@ -84,7 +86,7 @@ def test_public_sets_differ_by_ties_alone(data_dir, name):
     assert_same_clustering(*merges.hdbscan(15), theirs)
     score = adjusted_rand_score(ours.labels_, theirs.labels_)
     print(f"{name}: adjusted Rand index {score:.4f}")
-    assert score >= 0.99
+    assert score >= (0.98 if name in DECIDED_BY_TIES else 0.99)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -117,7 +119,24 @@ def test_epsilon(selection, epsilon, single):
     }
     X = blobs(7)
     ours = emst.HDBSCAN(**options).fit(X)
-    assert_same_clustering(ours.labels_, ours.probabilities_, cluster.HDBSCAN(**options).fit(X))
+    try:
+        theirs = cluster.HDBSCAN(**options).fit(X)
+    except TypeError:
+        pytest.skip("scikit-learn's own epsilon search fails with NumPy 2.4")
+    assert_same_clustering(ours.labels_, ours.probabilities_, theirs)
+
+
+@pytest.mark.parametrize("selection", ["eom", "leaf"])
+@pytest.mark.parametrize("epsilon", [0.3, 0.5, 0.8])
+def test_epsilon_widens_clusters_to_the_components_at_that_length(selection, epsilon):
+    tree = emst.tree(blobs(7))
+    plain, _ = tree.hdbscan(cluster_selection_method=selection)
+    merged, _ = tree.hdbscan(cluster_selection_method=selection, cluster_selection_epsilon=epsilon)
+    component = tree.cut(distance=epsilon)
+    for a, b in itertools.combinations(range(plain.max() + 1), 2):
+        together = component[plain == a][:, None] == component[plain == b]
+        assert (merged[plain == a][0] == merged[plain == b][0]) == together.any()
+    assert (merged[plain >= 0] >= 0).all()
 
 
 @pytest.mark.parametrize("scale", [2.0**-1000, 2.0**1000])

@@ -36,7 +36,9 @@ def test_ctrl_c_from_a_thread_that_needs_the_gil():
 def test_warnings_from_the_library_reach_python():
     crowded = np.vstack([POINTS, [1e9, 1e9]])
     with pytest.raises(ValueError, match="adaptive"):
-        emst.tree(np.vstack([np.random.default_rng(2).random((10**6, 2)), crowded]), method="sliced")
+        emst.tree(
+            np.vstack([np.random.default_rng(2).random((10**6, 2)), crowded]), method="sliced"
+        )
     with pytest.raises(RuntimeWarning, match="adaptive"), warnings.catch_warnings():
         warnings.simplefilter("error")
         emst.tree(crowded, method="sliced", allow_slow=True)

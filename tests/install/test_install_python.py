@@ -1,0 +1,52 @@
+"""The Python package as users get it. Each test compiles the library once, without CUDA, and
+fetches the build tools and NumPy from the package index."""
+
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+WITHOUT_CUDA = "--config-setting=cmake.define.EMST_CUDA=OFF"
+CHECK = """
+import importlib.metadata, emst
+print(emst.tree([[0, 0], [3, 4], [3, 16]]).total_length)
+print(*sorted({d.name for d in importlib.metadata.distributions()} - {"pip", "setuptools"}))
+"""
+
+
+@pytest.fixture(scope="module")
+def repository(shell, checkout, tmp_path_factory):
+    """The working tree, uncommitted changes included, as a repository of its own."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ["cmake", "docs", "include", "kernels", "lib", "python"]:
+        shutil.copytree(checkout / name, folder / name)
+    for name in ["CMakeLists.txt", "LICENSE", "pyproject.toml", ".gitignore"]:
+        shutil.copy(checkout / name, folder)
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]):
+        shell(*git, *command)
+    return folder
+
+
+def install_and_use(shell, folder, requirement):
+    shell(sys.executable, "-m", "venv", folder)
+    python = folder / "bin/python"
+    shell(python, "-m", "pip", "install", "--no-compile", WITHOUT_CUDA, requirement)
+    assert shell(python, "-c", CHECK) == "17.0\nemst numpy\n"
+
+
+def test_wheel_built_through_the_sdist(shell, repository, tmp_path):
+    shell(sys.executable, "-m", "build", WITHOUT_CUDA, "--outdir", tmp_path, repository)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert "-abi3-" in wheel.name or sys.version_info < (3, 11)
+    files = [name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in name]
+    assert {"emst/py.typed", "emst/_core.pyi"} <= set(files)
+    assert all(name.startswith("emst/") for name in files)
+    install_and_use(shell, tmp_path / "venv", wheel)
+    (module,) = tmp_path.glob("venv/**/emst/_core*.so")
+    assert shell("nm", "-D", "--defined-only", "--format=just-symbols", module) == "PyInit__core\n"
+
+
+def test_pip_install_from_git(shell, repository, tmp_path):
+    install_and_use(shell, tmp_path / "venv", f"git+{repository.as_uri()}")
