@@ -82,6 +82,18 @@ void emst_cli_solution_free(cli_solution *solution) {
     free(solution->rounds);
 }
 
+static emst_status save(const char *path, const char *bytes, size_t size, emst_error *error) {
+    emst_output *output;
+    emst_status status = emst_output_open(path, &output, error);
+    if (status != EMST_OK)
+        return status;
+    status = emst_output_write(output, bytes, size, error);
+    if (status == EMST_OK)
+        return emst_output_commit(output, error);
+    emst_output_discard(output);
+    return status;
+}
+
 bool emst_cli_draw(const cli_settings *settings, cli_solution *solution, const char *path,
                    emst_picture picture) {
     const char *input = settings->operands[0], *slash = strrchr(input, '/');
@@ -96,10 +108,18 @@ bool emst_cli_draw(const cli_settings *settings, cli_solution *solution, const c
     picture.round_count = solution->round_count;
     picture.size = (uint32_t)settings->picture_size;
     picture.progress = emst_cli_progress;
+    char *bytes;
+    size_t size;
     cli_step step;
-    emst_cli_step_begin(&step, path);
-    bool drawn = emst_cli_step_end(&step, emst_picture_write(path, &picture, &step.error));
+    emst_cli_step_begin(&step, NULL);
+    bool drawn =
+        emst_cli_step_end(&step, emst_picture_render(path, &picture, &bytes, &size, &step.error));
     solution->draw_seconds += step.seconds;
+    if (drawn) {
+        emst_cli_step_begin(&step, path);
+        drawn = emst_cli_step_end(&step, save(path, bytes, size, &step.error));
+    }
+    free(bytes);
     return drawn;
 }
 

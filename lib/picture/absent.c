@@ -14,7 +14,10 @@ emst_status emst_picture_check(const char *path, emst_error *error) {
                      path);
 }
 
-emst_status emst_picture_write(const char *path, const emst_picture *picture, emst_error *error) {
+emst_status emst_picture_render(const char *path, const emst_picture *picture, char **bytes,
+                                size_t *size, emst_error *error) {
     (void)picture;
+    *bytes = NULL;
+    *size = 0;
     return emst_picture_check(path, error);
 }

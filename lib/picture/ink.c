@@ -2,6 +2,10 @@
 #include "picture/panel.h"
 
 #define DROPS_PER_PIXEL 1.5
+#define MOST_DROPS 2e7
+
+/* Fewer levels of cover look the same, and compress far better. */
+enum { COVER_LEVELS = 12, SAMPLE_STEP = 64, PREFETCH_DISTANCE = 16 };
 
 typedef struct blot {
     float ink, red, green, blue; /* the colours are weighted by their ink */
@@ -10,6 +14,7 @@ typedef struct blot {
 typedef struct sheet {
     const emst_panel *panel;
     blot *blots;
+    double drops_per_pixel;
     emst_colour colours[EMST_PEN_COUNT];
 } sheet;
 
@@ -37,12 +42,22 @@ static void drop(sheet *self, double x, double y, emst_colour colour, float ink)
 static void trace(sheet *self, emst_segment line, emst_colour colour, double line_width) {
     double run = line.x1 - line.x0, rise = line.y1 - line.y0;
     double length = sqrt(run * run + rise * rise);
-    int drops = (int)(length * DROPS_PER_PIXEL) + 1;
-    float ink = (float)(length * fmax(line_width, fmin(length / 8, 1)) / drops);
+    int drops = (int)(length * self->drops_per_pixel) + 1;
+    float ink = (float)(length * EMST_MAX(line_width, EMST_MIN(length / 8, 1)) / drops);
     for (int i = 0; i < drops; i++) {
         double share = (i + 0.5) / drops;
         drop(self, line.x0 + share * run, line.y0 + share * rise, colour, ink);
     }
+}
+
+/* Seen from many dimensions, most edges are long. They then get fewer and heavier drops. */
+static double affordable_drops_per_pixel(const emst_panel *panel) {
+    double length = 1;
+    for (size_t i = 0; i < panel->edge_count; i += SAMPLE_STEP) {
+        emst_place u = panel->places[panel->edges[i].u], v = panel->places[panel->edges[i].v];
+        length += SAMPLE_STEP * panel->scale * hypotf(u.x - v.x, u.y - v.y);
+    }
+    return fmin(DROPS_PER_PIXEL, MOST_DROPS / length);
 }
 
 static void apply_ink(sheet *self, double line_width) {
@@ -53,17 +68,28 @@ static void apply_ink(sheet *self, double line_width) {
         emst_segments_of(panel, point, point, segments);
         drop(self, segments[0].x0, segments[0].y0, self->colours[panel->pens[point]], dot_ink);
     }
-    for (const emst_edge *edge = panel->edges; edge < panel->edges + panel->edge_count; edge++)
-        for (int i = 0, count = emst_segments_of(panel, edge->u, edge->v, segments); i < count; i++)
-            trace(self, segments[i], self->colours[panel->pens[edge->u]], line_width);
+    self->drops_per_pixel = affordable_drops_per_pixel(panel);
+    for (size_t at = 0; at < panel->edge_count; at++) {
+        emst_edge edge = panel->edges[at];
+        emst_edge ahead = panel->edges[EMST_MIN(at + PREFETCH_DISTANCE, panel->edge_count - 1)];
+        __builtin_prefetch(&panel->places[ahead.u]);
+        __builtin_prefetch(&panel->places[ahead.v]);
+        __builtin_prefetch(&panel->pens[ahead.u]);
+        for (int i = 0, count = emst_segments_of(panel, edge.u, edge.v, segments); i < count; i++)
+            trace(self, segments[i], self->colours[panel->pens[edge.u]], line_width);
+    }
+}
+
+static uint32_t channel(float brightness) {
+    return (uint32_t)(255 * EMST_MIN(brightness, 1));
 }
 
 /* Over white. Cover saturates slowly, so that dense parts still show their density. */
 static uint32_t develop(blot pixel) {
-    float share = 1 / (pixel.ink + 0.45F), white = 1 - pixel.ink * share;
-    return (uint32_t)(255 * (white + share * pixel.red)) << 16 |
-           (uint32_t)(255 * (white + share * pixel.green)) << 8 |
-           (uint32_t)(255 * (white + share * pixel.blue));
+    float cover = roundf(COVER_LEVELS * pixel.ink / (pixel.ink + 0.45F)) / COVER_LEVELS;
+    float white = 1 - cover, share = cover > 0 ? cover / pixel.ink : 0;
+    return channel(white + share * pixel.red) << 16 | channel(white + share * pixel.green) << 8 |
+           channel(white + share * pixel.blue);
 }
 
 static void paint(cairo_t *cairo, const sheet *self) {

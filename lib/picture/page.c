@@ -31,7 +31,8 @@ static void size_panels(emst_page *page, int size) {
             page->height = page->title_height + rows * (page->panel.height + caption_height);
         }
     }
-    page->panel.scale = side * (1 - 0.05 / fmin(width, height) * fmin(1, 2 * fmin(width, height)));
+    double margin = page->panel_count > 1 ? 0.05 : 0.025;
+    page->panel.scale = side * (1 - 2 * margin);
     page->panel.left = (page->panel.width - page->panel.scale * projection->width) / 2;
     page->panel.top = (page->panel.height - page->panel.scale * projection->height) / 2;
     page->panel.period = page->panel.scale * projection->period;
@@ -161,5 +162,5 @@ emst_status emst_page_draw(emst_page *page, cairo_t *cairo) {
         draw_captioned_panel(page, cairo, index);
         EMST_TRY(emst_job_memory_status(page->job));
     }
-    return EMST_OK;
+    return emst_job_phase(page->job, "encode", 1);
 }

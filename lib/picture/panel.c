@@ -3,7 +3,7 @@
 enum {
     MOST_STROKED_POINTS = 30000,
     LEAST_PIXELS_PER_STROKED_POINT = 60,
-    MOST_BRANCH_EDGES = 40000,
+    MOST_BRANCH_EDGES = 100000,
     BRANCH_LEVELS = 32,
     /* Cairo's time for one stroke grows faster than its segments. */
     SEGMENTS_PER_STROKE = 128

@@ -43,7 +43,9 @@ bool emst_is_svg_path(const char *path);
 /* Whether a picture could be written there. It changes nothing. */
 emst_status emst_picture_check(const char *path, emst_error *error);
 
-/* The file appears whole or not at all. Time is linear in the points for each panel. */
-emst_status emst_picture_write(const char *path, const emst_picture *picture, emst_error *error);
+/* Makes the file's bytes in memory, in the format that `path` asks for. The caller frees them,
+ * even after a failure. Time is linear in the points for each panel. */
+emst_status emst_picture_render(const char *path, const emst_picture *picture, char **bytes,
+                                size_t *size, emst_error *error);
 
 #endif
