@@ -40,13 +40,13 @@ typedef const char *cli_choice_name(unsigned value);
 /* An entry without a name is the heading of the flags below it. */
 typedef struct cli_flag {
     const char *name, *placeholder;
-    unsigned commands;
+    size_t commands; /* cli_command_bit */
     const char *help;
-    cli_value_kind kind;
     size_t field;
     uint64_t least, greatest;
     cli_choice_name *choices;
     const char *short_name;
+    cli_value_kind kind;
 } cli_flag;
 
 extern const cli_command emst_cli_commands[];

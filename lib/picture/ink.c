@@ -3,6 +3,8 @@
 
 #define DROPS_PER_PIXEL 1.5
 #define MOST_DROPS 2e7
+#define HEAVY_INK 100.0F
+#define BLED_INK 2.0F
 
 /* Fewer levels of cover look the same, and compress far better. */
 enum { COVER_LEVELS = 12, SAMPLE_STEP = 64, PREFETCH_DISTANCE = 16 };
@@ -80,6 +82,22 @@ static void apply_ink(sheet *self, double line_width) {
     }
 }
 
+/* Thousands of points on one pixel would be a speck, so they bleed into the blank around it. */
+static void bleed(sheet *self, int x, int y) {
+    int width = self->panel->width, height = self->panel->height;
+    blot heavy = self->blots[y * width + x];
+    emst_colour colour = {heavy.red / heavy.ink, heavy.green / heavy.ink, heavy.blue / heavy.ink};
+    int radius = 1 + EMST_MAX(width, height) / 700;
+    for (int row = EMST_MAX(y - radius, 0); row <= EMST_MIN(y + radius, height - 1); row++)
+        for (int column = EMST_MAX(x - radius, 0); column <= EMST_MIN(x + radius, width - 1);
+             column++) {
+            blot *pixel = &self->blots[row * width + column];
+            if (pixel->ink < BLED_INK &&
+                (row - y) * (row - y) + (column - x) * (column - x) <= radius * radius + 1)
+                stain(pixel, colour, BLED_INK);
+        }
+}
+
 static uint32_t channel(float brightness) {
     return (uint32_t)(255 * EMST_MIN(brightness, 1));
 }
@@ -115,6 +133,10 @@ void emst_draw_ink(cairo_t *cairo, const emst_panel *panel, double line_width, e
     for (unsigned pen = 0; pen < EMST_PEN_COUNT; pen++)
         self.colours[pen] = emst_pen_colour(pen);
     apply_ink(&self, line_width);
+    for (int y = 0; y < panel->height; y++)
+        for (int x = 0; x < panel->width; x++)
+            if (self.blots[y * panel->width + x].ink > HEAVY_INK)
+                bleed(&self, x, y);
     paint(cairo, &self);
     emst_arena_release(arena, mark);
 }
