@@ -1,0 +1,1 @@
+"""The catalogue of benchmark instances, and the means to get them. Needs only Python itself."""
