@@ -1,0 +1,1 @@
+"""What all experiments share: inputs, contenders, alternated runs and their records."""

@@ -1,0 +1,45 @@
+"""Flags and places that both commands have. Needs only Python itself."""
+
+import argparse
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+DELAUNAY = ROOT / "build/experiments/delaunay/delaunay-kruskal"
+LONGEST_LIMIT = 86400
+
+
+def program_path() -> Path:
+    return Path(os.environ.get("EMST_PROGRAM") or ROOT / "build/release/emst").absolute()
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) <= LONGEST_LIMIT:
+        raise argparse.ArgumentTypeError(f"{text!r} is not above 0 and at most {LONGEST_LIMIT}")
+    return float(text)
+
+
+def add_common(parser: argparse.ArgumentParser, *, out: str, limit: float) -> None:
+    parser.epilog = (
+        "An interrupted run resumes when the same command is given again. EMST_DATA_DIR names a "
+        "folder of instances, EMST_PROGRAM an emst that is already built, and EMST_PYTHON a Python "
+        "that already has the packages."
+    )
+    add = parser.add_argument
+    add("--quick", action="store_true", help="small sets only, to see that all works")
+    add("--out", type=Path, default=ROOT / out, metavar="DIR", help=f"default: {out}")
+    add("--repeats", type=count, default=5, metavar="N", help="runs of each program; default: 5")
+    add(
+        "--limit",
+        type=seconds,
+        default=limit,
+        metavar="SECONDS",
+        help=f"stop a run after this long, and record that; default: {limit:g}",
+    )
+    add("--offline", action="store_true", help="download no instances")

@@ -1,0 +1,99 @@
+"""Both commands from end to end, on small sets. No test looks at a time."""
+
+import csv
+import shlex
+import signal
+import sys
+
+import h5py
+import pytest
+
+FIGURES = {"time", "phases", "cells", "breakdown", "bfs-depth", "hierarchy"}
+
+
+def rows(path):
+    with path.open(newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def finish(child, status=0):
+    printed, messages = child.communicate(timeout=600)
+    assert child.returncode == status, messages
+    return printed, messages
+
+
+def test_reproduce_runs_without_instances_and_resumes(start, tmp_path):
+    out = tmp_path / "out"
+    with start("paper", "--repeats", 1, "--limit", 100) as child:
+        for line in child.stderr:
+            if line.startswith("[2/"):
+                child.send_signal(signal.SIGINT)
+    assert child.returncode == 130
+
+    _, messages = finish(start("paper", "--repeats", 1, "--limit", 100))
+    assert "Resuming" in messages and "missing berlin52" in messages
+    results = rows(out / "paper.csv")
+    assert {row["status"] for row in results} == {"ok"}
+    assert len({(row["instance"], row["method"], row["device"]) for row in results}) == len(results)
+    assert {path.stem for path in out.glob("*.png")} == FIGURES
+    assert not (out / "paper.journal").exists()
+    with h5py.File(out / "paper.h5") as file:
+        assert file["hardware"].attrs["threads"] >= 1
+        rounds = file["runs/uniform-2d-1e4/sliced/cpu/rounds"][:]
+        assert rounds["components"][0] == 10_000 and rounds["cells_visited"].all()
+        assert file["hierarchy/labels"][-1].max() == 0
+
+
+def test_reproduce_records_runs_that_pass_the_limit(start, program, tmp_path):
+    slow = tmp_path / "slow emst"
+    slow.write_text(
+        '#!/bin/sh\ncase "$*" in *uniform*brute*) sleep 600;; esac\n'
+        f'exec {shlex.quote(str(program))} "$@"\n'
+    )
+    slow.chmod(0o755)
+    finish(start("paper", "--repeats", 1, "--limit", 1, emst=slow))
+    results = rows(tmp_path / "out/paper.csv")
+    prim = [row for row in results if (row["family"], row["method"]) == ("uniform", "prim")]
+    assert [row["status"] for row in prim] == ["time-limit", "skipped", "skipped"]
+    assert not any(row["seconds"] for row in prim)
+
+
+def test_compare_takes_any_program_and_names_those_at_fault(start, program, tmp_path):
+    def python(code):
+        return shlex.join([sys.executable, "-c", code])
+
+    others = {
+        "brute": shlex.quote(str(program))
+        + " tree {csv} --method brute --threads {threads} --json",
+        "liar": python('print(\'{"seconds": 1e-9, "total_length": 1}\')'),
+        "mute": python("pass"),
+        "broken": python("exit('no licence')"),
+        "absent": str(tmp_path / "absent"),
+    }
+    flags = [f"--program={name}={line}" for name, line in others.items()]
+    child = start("benchmarks", "--sets", "5d", "--repeats", 2, "--peers", *flags)
+    printed, messages = finish(child, 1)
+    statuses = [(row["program"], row["status"]) for row in rows(tmp_path / "out/peers.csv")]
+    assert statuses == [
+        *[("emst", "ok")] * 2,
+        *[("brute", "ok")] * 2,
+        ("liar", "wrong"),
+        *((name, "failed") for name in ("mute", "broken", "absent")),
+    ]
+    assert "faster than the fastest peer" in printed
+    assert all(cause in messages for cause in ("not a JSON", "no licence", "cannot start"))
+
+
+@pytest.mark.parametrize(
+    ("suite", "count"), [("scaling", 8), ("hostile", 20), ("files", 2), ("graph", 3)]
+)
+def test_the_suites_that_need_no_further_peers(start, tmp_path, suite, count):
+    finish(start("benchmarks", suite, "--repeats", 1))
+    assert [row["status"] for row in rows(tmp_path / f"out/{suite}.csv")] == ["ok"] * count
+
+
+@pytest.mark.parametrize(
+    "flags", [["--repeats", "0"], ["--limit", "nan"], ["--program", "x"], ["--program", "emst=x"]]
+)
+def test_bad_usage(start, flags):
+    assert flags[0] in finish(start("benchmarks", *flags), 2)[1].splitlines()[-1]
