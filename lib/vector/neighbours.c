@@ -48,6 +48,8 @@ __attribute__((noinline)) static void recycle_slots(query *self) {
     for (uint32_t point = 0; point < self->size; point++)
         for (uint32_t rank = 0; rank < self->search->neighbours; rank++) {
             ints *key = &self->groups[point / LANES].key[rank];
+            /* A query's own leaf always fits, so the keys are set by now.
+             * NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
             kept[count] = self->search->slot_point[(*key)[point % LANES] & SLOT_MASK];
             (*key)[point % LANES] = ((*key)[point % LANES] & ~SLOT_MASK) | (int32_t)count++;
         }

@@ -30,7 +30,8 @@ static void bounds_the_error_where_it_is_tightest(void **state) {
     double tightest = 0;
     for (int trial = 0; trial < 300000; trial++) {
         size_t dimensions = (size_t)1 << 2 * random_below(&random, 4);
-        double root = sqrt((double)dimensions), p[64], q[64], side = trial % 2 ? 1 : -1;
+        double root = sqrt((double)dimensions), side = trial % 2 ? 1 : -1;
+        double p[64] = {0}, q[64] = {0};
         double distance =
             exp2(trial % 4 < 2 ? -10 + 2 * random_unit(&random) : -30 + 60 * random_unit(&random));
         for (size_t axis = 0; axis < dimensions; axis++) {
