@@ -44,6 +44,8 @@ static void matches_brute(void **state) {
     static const size_t dimensions[] = {1, 2, 3, 6}, min_samples[] = {2, 10, 32, 33, 200};
     for (set_kind kind = 0; kind < SET_KINDS; kind++)
         for (size_t d = 0; d < COUNT_OF(dimensions); d++) {
+            if (!takes_next_case())
+                continue;
             check_against(EMST_METHOD_BRUTE, make_point_set(kind, 9000, dimensions[d], d), 0,
                           (int)kind);
             check_against(EMST_METHOD_BRUTE, make_point_set(kind, 4500, dimensions[d], d),
@@ -57,7 +59,7 @@ static void keeps_the_tree_in_high_dimensions_where_it_pays(void **state) {
     emst_options options = cpu_options(EMST_METHOD_AUTO, 2, 0);
     options.statistics = &statistics;
     static const set_kind kinds[] = {SET_UNIFORM, SET_MIXED_CLUMPS, SET_CIRCLE, SET_FAR_CLUSTERS};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i += CASE_STRIDE) {
         point_set set = make_point_set(kinds[i], 3000, 30, 1);
         free(solve_or_fail(set, &options));
         assert_int_equal(statistics.neighbour_distances > 0, kinds[i] != SET_UNIFORM);
@@ -68,14 +70,15 @@ static void keeps_the_tree_in_high_dimensions_where_it_pays(void **state) {
 static void is_the_same_however_it_is_tiled(void **state) {
     (void)state;
     for (set_kind kind = 0; kind < SET_KINDS; kind++)
-        check_against(EMST_METHOD_ADAPTIVE, make_point_set(kind, 60000, 2 + kind % 2, 5),
-                      kind % 3 ? 0 : 4, (int)kind);
+        if (takes_next_case())
+            check_against(EMST_METHOD_ADAPTIVE, make_point_set(kind, 60000, 2 + kind % 2, 5),
+                          kind % 3 ? 0 : 4, (int)kind);
 }
 
 /* Every point has its own binary order of magnitude, which makes the tree as deep as it can be. */
 static void follows_a_thousand_scales(void **state) {
     (void)state;
-    for (size_t dimensions = 1; dimensions <= 3; dimensions++) {
+    for (size_t dimensions = 1; dimensions <= 3; dimensions += CASE_STRIDE) {
         point_set set = make_point_set(SET_UNIFORM, 9500, dimensions, 3);
         for (size_t i = 0; i < set.count * dimensions; i++)
             set.coordinates[i] = ldexp(1 + set.coordinates[i], 400 - (int)(i / dimensions % 950));
@@ -110,7 +113,7 @@ static point_set make_shape(int shape, size_t count) {
 
 static void settles_near_ties_between_distant_curves(void **state) {
     (void)state;
-    for (int shape = 0; shape < SHAPES; shape++)
+    for (int shape = 0; shape < SHAPES; shape += CASE_STRIDE)
         check_against(EMST_METHOD_BRUTE, make_shape(shape, 8000), shape % 2 ? 0 : 3,
                       SET_KINDS + shape);
 }
@@ -133,7 +136,7 @@ static void works_little_more_on_any_planar_set_than_on_a_uniform_one(void **sta
     (void)state;
     enum { COUNT = 200000 };
     double uniform = work_per_point(make_point_set(SET_UNIFORM, COUNT / 10, 2, 9));
-    for (int kind = 0; kind < SET_KINDS + SHAPES; kind++) {
+    for (int kind = 0; kind < SET_KINDS + SHAPES; kind += CASE_STRIDE) {
         double work = work_per_point(kind < SET_KINDS ? make_point_set((set_kind)kind, COUNT, 2, 9)
                                                       : make_shape(kind - SET_KINDS, COUNT));
         /* The counted work is under half of a uniform solve, so this keeps a solve within 3. */

@@ -2,21 +2,15 @@
 #include "support/solver_suite.h"
 
 int main(void) {
-    int failures = 0;
-    for (emst_isa isa = EMST_ISA_PORTABLE; emst_isa_name(isa); isa++) {
-        if (!emst_isa_available(isa))
-            continue;
-        bool in_full = isa == emst_default_isa();
-        solver_setup setup = {emst_isa_name(isa),
-                              EMST_OPTIONS_INIT,
-                              .max_dimensions = in_full ? 40 : 3,
-                              .takes_min_samples = true,
-                              .skipped_traits = CASE_HUGE | (in_full ? 0 : CASE_LARGE),
-                              .seeds = 2};
-        setup.options.method = EMST_METHOD_BRUTE;
-        setup.options.isa = isa;
-        setup.options.threads = in_full ? 2 : 1;
-        failures += run_solver_suite(&setup);
-    }
-    return failures;
+    solver_setup widest = {
+        .options = {.size = sizeof(emst_options), .method = EMST_METHOD_BRUTE, .threads = 2},
+        .max_dimensions = 40,
+        .takes_min_samples = true,
+        .skipped_traits = CASE_HUGE | (SANITIZED ? CASE_LARGE : 0),
+        .seeds = 2};
+    solver_setup others = widest;
+    others.options.threads = 1;
+    others.max_dimensions = 3;
+    others.skipped_traits |= CASE_LARGE;
+    return run_solver_suite_on_each_isa(widest, others);
 }

@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALL_STACK_BYTES = 256 << 10 };
+/* AddressSanitizer's red zones make the vector code's frames five times as large. */
+enum { SMALL_STACK_BYTES = (SANITIZED ? 1024 : 256) << 10 };
 
 typedef struct call {
     point_set set;
@@ -107,7 +108,8 @@ static void check_random_sets(const solver_setup *setup, bool with_cores) {
     for (size_t d = 0; d < COUNT_OF(dimensions) && dimensions[d] <= setup->max_dimensions; d++)
         for (set_kind kind = 0; kind < SET_KINDS; kind++)
             for (uint64_t seed = 0; seed < setup->seeds; seed++)
-                check_random_set(setup->options, kind, dimensions[d], seed, with_cores);
+                if (takes_next_case())
+                    check_random_set(setup->options, kind, dimensions[d], seed, with_cores);
 }
 
 static void matches_the_reference(void **state) {
@@ -228,4 +230,16 @@ int run_solver_suite(const solver_setup *setup) {
     };
     print_message("%s\n", setup->name);
     return cmocka_run_group_tests_name(setup->name, tests, NULL, NULL);
+}
+
+int run_solver_suite_on_each_isa(solver_setup widest, solver_setup others) {
+    int failures = 0;
+    for (emst_isa isa = EMST_ISA_PORTABLE; emst_isa_name(isa); isa++) {
+        solver_setup setup = isa == emst_default_isa() ? widest : others;
+        setup.name = emst_isa_name(isa);
+        setup.options.isa = isa;
+        if (emst_isa_available(isa))
+            failures += run_solver_suite(&setup);
+    }
+    return failures;
 }

@@ -18,6 +18,9 @@ typedef struct solver_setup {
 /* Returns the number of failed tests. */
 int run_solver_suite(const solver_setup *setup);
 
+/* The same for every instruction set that this processor has. Sets `name` and options.isa. */
+int run_solver_suite_on_each_isa(solver_setup widest, solver_setup others);
+
 /* Fails the test unless the call succeeds. The caller frees the edges. */
 emst_edge *solve_or_fail(point_set set, const emst_options *options);
 

@@ -12,6 +12,12 @@
 
 #include "support/point_sets.h"
 
+/* Whether a sweep runs its next case: always, but for a sample under ThreadSanitizer. */
+static inline bool takes_next_case(void) {
+    static size_t cases;
+    return cases++ % CASE_STRIDE == 0;
+}
+
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \
         if (!strstr(text, part))                                                                   \
