@@ -8,8 +8,9 @@
  * Both calls take the edges of a tree, or of a forest, on the vertices 0 to count - 1. Lengths must
  * not decrease, and among equal lengths the earlier edge comes first. Either end may be the lower.
  *
- * Errors: EMST_ERROR_ARGUMENT, naming the edge, for an end out of range, a NaN or decreasing
- * length, or a cycle; EMST_ERROR_LIMIT past EMST_MAX_POINTS vertices; EMST_ERROR_MEMORY.
+ * Errors: EMST_ERROR_ARGUMENT, naming the edge, for an end out of range, a decreasing length or a
+ * cycle; EMST_ERROR_NOT_FINITE for a NaN; EMST_ERROR_LIMIT past EMST_MAX_POINTS vertices;
+ * EMST_ERROR_MEMORY.
  *
  * Cost: about O(count) time on the calling thread, and at most 17 bytes a vertex. */
 #ifndef EMST_FOREST_H

@@ -35,7 +35,7 @@ static emst_status check_edges(const emst_edge *edges, size_t edge_count, size_t
                              "edge %zu joins %u and %u, but there are only %zu vertices", i,
                              edges[i].u, edges[i].v, count);
         if (isnan(edges[i].length))
-            return EMST_FAIL(error, EMST_ERROR_ARGUMENT, "the length of edge %zu is NaN", i);
+            return EMST_FAIL(error, EMST_ERROR_NOT_FINITE, "the length of edge %zu is NaN", i);
         if (i > 0 && edges[i].length < edges[i - 1].length)
             return EMST_FAIL(error, EMST_ERROR_ARGUMENT,
                              "edge %zu is shorter than the one before it; sort the edges", i);

@@ -55,11 +55,13 @@ static void refuses_what_is_not_a_sorted_forest(void **state) {
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         emst_error error;
         uint32_t labels[4];
+        emst_status status =
+            isnan(inputs[i].edges[0].length) ? EMST_ERROR_NOT_FINITE : EMST_ERROR_ARGUMENT;
         assert_int_equal(emst_forest_rounds(inputs[i].edges, 3, inputs[i].count, NULL, NULL, NULL),
-                         EMST_ERROR_ARGUMENT);
+                         status);
         assert_int_equal(
             emst_forest_labels(inputs[i].edges, 3, inputs[i].count, 0, labels, NULL, &error),
-            EMST_ERROR_ARGUMENT);
+            status);
         assert_contains(error.message, inputs[i].cause);
     }
     assert_int_equal(emst_forest_rounds(NULL, 1, 2, NULL, NULL, NULL), EMST_ERROR_ARGUMENT);
