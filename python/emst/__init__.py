@@ -7,20 +7,20 @@ array([ 5., 12.])
 `HDBSCAN` and `SingleLinkage` are scikit-learn estimators, and import it when first used.
 """
 
-from importlib.util import find_spec
+from importlib.util import find_spec as _find_spec
 from typing import TYPE_CHECKING
 
-from ._core import VERSION
+from . import _core
 from ._tree import Tree, tree
 
-__version__ = VERSION
+__version__ = _core.VERSION
 __all__ = ["HDBSCAN", "SingleLinkage", "Tree", "tree"]
 
 if TYPE_CHECKING:
     from ._estimators import HDBSCAN, SingleLinkage
 else:
     _ESTIMATORS = ("HDBSCAN", "SingleLinkage")
-    if find_spec("sklearn") is None:
+    if _find_spec("sklearn") is None:
         __all__ = ["Tree", "tree"]
 
     def __getattr__(name: str) -> type:
@@ -30,10 +30,10 @@ else:
             from . import _estimators
         except ImportError as error:
             raise ImportError(
-                f"emst.{name} needs scikit-learn 1.6 or later; emst.tree(X).hdbscan() and .cut() "
-                "work without it"
+                f"emst.{name} needs scikit-learn 1.6 or later; "
+                "emst.tree(X, min_samples=5).hdbscan() and emst.tree(X).cut(2) work without it"
             ) from error
         return getattr(_estimators, name)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return [*__all__, "__version__"]

@@ -32,9 +32,13 @@ def length(name: str, value: Any) -> float:
 
 
 def choice(name: str, value: Any, choices: Sequence[object]) -> int:
-    if value not in choices:
+    if np.ndim(value) > 0 or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return choices.index(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    return bool(choice(name, value, (False, True)))
 
 
 def points(X: Any) -> NDArray[np.floating[Any]]:
@@ -65,6 +69,29 @@ def points(X: Any) -> NDArray[np.floating[Any]]:
     if not isinstance(X, np.ndarray) or array.dtype.kind in "iuO":
         _refuse_rounded_integers(X, matrix)
     return matrix
+
+
+def edge_list(edges: Any, lengths: Any) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """The ends and lengths of n - 1 edges between n points. Cycles are left to the library."""
+    ends, weights = np.asarray(edges), np.asarray(lengths, dtype=np.float64)
+    ends = ends if ends.size else ends.reshape(0, 2)
+    last = weights.size
+    if weights.ndim != 1 or ends.shape != (last, 2):
+        raise ValueError(
+            "edges and lengths must have the shapes (n - 1, 2) and (n - 1,), "
+            f"not {ends.shape} and {weights.shape}"
+        )
+    if ends.dtype.kind not in "iuf":
+        raise TypeError(f"the ends of the edges must be row numbers, not {ends.dtype}")
+    are_rows = ((ends >= 0) & (ends <= last) & (ends == np.floor(ends))).all(axis=1)
+    if not are_rows.all():
+        at = are_rows.argmin()
+        raise ValueError(f"edge {at} is {ends[at]}; ends must be whole numbers from 0 to {last}")
+    are_lengths = np.isfinite(weights) & (weights >= 0)
+    if not are_lengths.all():
+        at = are_lengths.argmin()
+        raise ValueError(f"edge {at} has length {weights[at]}; it must be finite and at least 0")
+    return ends, weights
 
 
 def _refuse_non_numbers(array: NDArray[Any]) -> None:

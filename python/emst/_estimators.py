@@ -142,7 +142,7 @@ class HDBSCAN(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.tree_ = _fit_tree(self, X, _arguments.integer("min_samples", samples, 1))
         self.labels_, self.probabilities_ = self._select(self.tree_)
         for stale in ("centroids_", "medoids_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         if self.store_centers:
             self._store_centers(np.asarray(self.tree_.points, dtype=np.float64))
         return self
@@ -153,7 +153,8 @@ class HDBSCAN(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         """Return DBSCAN* labels (DBSCAN without border points) from the fitted tree."""
         check_is_fitted(self)
         distance = _arguments.length("cut_distance", cut_distance)
-        return _cut_below(self.tree_, distance, min_cluster_size)
+        size = _arguments.integer("min_cluster_size", min_cluster_size, 0)
+        return _cut_below(self.tree_, distance, size)
 
     def _select(self, fitted: Tree) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         return fitted.hdbscan(
@@ -251,7 +252,7 @@ class SingleLinkage(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             self.labels_ = fitted.cut(clusters)
         self.tree_ = fitted
         self.children_ = fitted.linkage()[:, :2].astype(np.intp)
-        self.distances_ = fitted.lengths
+        self.distances_ = fitted.lengths.copy()
         self.n_clusters_ = int(self.labels_.max()) + 1
         self.n_leaves_ = fitted.n_points
         self.n_connected_components_ = 1

@@ -13,6 +13,14 @@ _NOISE_COLOUR = (0.75, 0.75, 0.75, 1.0)
 _HUES = np.array([0, 2, 4, 6, 8, 10, 12, 16, 18, 1, 3, 5, 7, 9, 11, 13, 17, 19])
 
 
+def _colours(labels: NDArray[Any]) -> NDArray[np.float64]:
+    noise = ~(labels >= 0) if labels.dtype.kind in "if" else np.zeros(len(labels), bool)
+    clusters = np.unique(labels[~noise], return_inverse=True)[1]
+    colours = np.full((len(labels), 4), _NOISE_COLOUR)
+    colours[~noise] = colormaps["tab20"](_HUES[clusters % len(_HUES)])
+    return colours
+
+
 def draw(
     points: NDArray[Any],
     edges: NDArray[np.intp],
@@ -34,9 +42,7 @@ def draw(
     style: dict[str, Any] = {"color": "0.25", "linewidth": weight, "zorder": 1, "snap": False}
     ax.plot(*path.reshape(-1, 2).T, **(style | cbook.normalize_kwargs(line, Line2D)))
     if labels is not None:
-        clusters = np.asarray(labels)
-        colours = colormaps["tab20"](_HUES[clusters % len(_HUES)])
-        colours[clusters < 0] = _NOISE_COLOUR
+        colours = _colours(np.asarray(labels))
         ax.scatter(plane[:, 0], plane[:, 1], s=(5 * weight) ** 2, c=colours, linewidths=0)
     ax.set_aspect("equal", adjustable="datalim")
     return ax

@@ -85,6 +85,7 @@ def tree(
     """
     points = _arguments.points(X)
     count, dimensions = points.shape
+    samples = 1 if min_samples is None else _arguments.integer("min_samples", min_samples, 1)
     records = np.empty(max(count - 1, 0), _EDGE)
     core_distances = np.zeros(count)
     info = _core.tree(
@@ -96,11 +97,12 @@ def tree(
         _arguments.choice("device", device, _core.DEVICES),
         _arguments.choice("reduction", reduction, _core.REDUCTIONS),
         0 if threads is None else _arguments.integer("threads", threads, 0, _core.MAX_THREADS),
-        1 if min_samples is None else _arguments.integer("min_samples", min_samples, 1),
-        allow_slow,
+        samples,
+        _arguments.flag("allow_slow", allow_slow),
         records,
         core_distances,
     )
+    info["min_samples"] = samples
     result = Tree.__new__(Tree)
     result.__setstate__(
         {"records": records, "core_distances": core_distances, "points": points, "info": info}
@@ -125,29 +127,23 @@ class Tree:
     core_distances : ndarray of shape (n_points,)
         The distance from each point to its min_samples-th nearest; zeros for a plain tree.
     info : dict
-        What ran: method, device, device_reason, isa, threads, host_bytes and seconds.
+        What ran: method, min_samples, device, device_reason, isa, threads, host_bytes and seconds.
     """
 
     __module__ = "emst"  # Pickles must outlive the package's private layout.
 
     def __init__(self, edges: ArrayLike, lengths: ArrayLike) -> None:
-        ends, weights = np.asarray(edges), np.asarray(lengths, dtype=np.float64)
-        count = weights.size + 1
-        if weights.ndim != 1 or ends.shape != (count - 1, 2):
-            raise ValueError(
-                "edges and lengths must have the shapes (n - 1, 2) and (n - 1,), "
-                f"not {ends.shape} and {weights.shape}"
-            )
-        if not np.all((ends >= 0) & (ends < count) & (ends == np.floor(ends))):
-            raise ValueError(f"the ends of the edges must be whole numbers from 0 to {count - 1}")
-        order = np.argsort(weights, kind="stable")
-        records = np.empty(count - 1, _EDGE)
-        records["u"], records["v"] = np.sort(ends[order], axis=1).T
-        records["length"] = weights[order]
+        ends, weights = _arguments.edge_list(edges, lengths)
+        count = len(weights) + 1
+        records = np.zeros(count - 1, _EDGE)
+        records["u"], records["v"] = np.sort(ends, axis=1).T
+        # Refuses cycles, before sorting so that the message counts the edges as the caller does.
+        _core.cut_by_count(records, count, 1, 0, np.empty(count, np.int32))
+        records["length"] = weights
+        records = records[np.argsort(weights, kind="stable")]
         self.__setstate__(
             {"records": records, "core_distances": np.zeros(count), "points": None, "info": {}}
         )
-        self.cut(n_clusters=1)  # Refuses cycles and bad lengths.
 
     def __getstate__(self) -> dict[str, Any]:
         return {
@@ -248,7 +244,6 @@ class Tree:
         """
         if max_cluster_size is not None:
             max_cluster_size = _arguments.integer("max_cluster_size", max_cluster_size, 1)
-        _arguments.choice("allow_single_cluster", allow_single_cluster, (False, True))
         labels, strengths = np.empty(self.n_points, np.int32), np.empty(self.n_points)
         _core.hdbscan(
             self._records,
@@ -259,7 +254,7 @@ class Tree:
             _arguments.choice(
                 "cluster_selection_method", cluster_selection_method, _core.SELECTIONS
             ),
-            allow_single_cluster,
+            _arguments.flag("allow_single_cluster", allow_single_cluster),
             labels,
             strengths,
         )
@@ -295,8 +290,8 @@ class Tree:
     def plot(self, ax: Axes | None = None, *, labels: ArrayLike | None = None, **line: Any) -> Axes:
         """Draw the tree on its first two coordinates with Matplotlib, and return the axes.
 
-        `labels` colours the points by cluster, with noise in grey. Other keywords style the edges,
-        as in `Axes.plot`.
+        `labels`, numbers or names, colours the points by cluster, with negative ones in grey as
+        noise. Other keywords style the edges, as in `Axes.plot`.
         """
         if self.points is None:
             raise ValueError("this tree has no coordinates; set its `points` first")

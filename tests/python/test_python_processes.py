@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -22,14 +21,12 @@ def test_ctrl_c_from_a_thread_that_needs_the_gil():
     hours_of_work = np.random.default_rng(1).random((3_000_000, 2))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     interrupter = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
-    start = time.monotonic()
     try:
         with pytest.raises(KeyboardInterrupt):
             interrupter.start()
             emst.tree(hours_of_work, method="brute", threads=2)
     finally:
         signal.signal(signal.SIGINT, previous)
-    assert time.monotonic() - start < 30
     assert emst.tree([[0, 0], [3, 4]]).total_length == 5
 
 

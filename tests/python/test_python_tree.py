@@ -30,6 +30,10 @@ def test_version_is_the_librarys():
     assert emst.__version__ == version("emst")
 
 
+def test_the_public_names():
+    assert dir(emst) == ["HDBSCAN", "SingleLinkage", "Tree", "__version__", "tree"]
+
+
 def test_five_points_on_a_line():
     tree = emst.tree(LINE)
     assert tree.edges.tolist() == [[1, 3], [2, 3], [0, 2], [0, 4]]
@@ -44,7 +48,7 @@ def test_five_points_on_a_line():
 
 def test_min_samples_counts_the_point_itself():
     tree = emst.tree(LINE, min_samples=3)
-    assert tree.total_length == 24
+    assert (tree.total_length, tree.info["min_samples"]) == (24, 3)
     assert tree.core_distances.tolist() == [6, 3, 3, 2, 12]
 
 
@@ -157,14 +161,18 @@ def test_a_tree_from_elsewhere():
     tree = emst.Tree([[4, 0], [3, 1], [0, 2], [2, 3]], [8, 1, 4, 2])
     assert_array_equal(tree.linkage(), emst.tree(LINE).linkage())
     for edges, lengths, cause in [
-        ([[0, 1], [1, 0]], [1, 2], "cycle"),
+        ([[0, 1], [1, 0], [2, 3]], [3, 2, 1], "edge 1, between rows 0 and 1, closes a cycle"),
         ([[0, 1], [1, 2**32]], [1, 2], "from 0 to 2"),
         ([[0, 1], [1, 1.5]], [1, 2], "whole numbers"),
-        ([[0, 1], [1, 2]], [1, np.nan], "NaN"),
+        ([[0, 1], [1, 2]], [np.nan, 1], "edge 0 has length nan"),
+        ([[0, 1], [1, 2]], [1, -1], "edge 1 has length -1"),
         ([[0, 1]], [1, 2], "shapes"),
     ]:
         with pytest.raises(ValueError, match=cause):
             emst.Tree(edges, lengths)
+    with pytest.raises(TypeError, match="row numbers"):
+        emst.Tree([["a", "b"]], [1])
+    assert emst.Tree([], []).cut(1).tolist() == [0]
 
 
 def test_results_are_read_only_and_survive_pickling():
@@ -192,11 +200,22 @@ def test_plot(dimensions):
     figure.savefig(io.BytesIO(), dpi=30)
 
 
+@pytest.mark.parametrize("labels", [[7, 0, 7, -1, 0], [7.0, 0, 7, np.nan, 0], list("babca")])
+def test_plot_takes_any_labels(labels):
+    from matplotlib.figure import Figure
+
+    ax = emst.tree(LINE).plot(Figure().add_subplot(), labels=labels)
+    colours = [tuple(colour) for colour in ax.collections[0].get_facecolors()]
+    assert [colours.index(colour) for colour in colours] == [0, 1, 0, 3, 1]
+    assert (colours[3] == (0.75, 0.75, 0.75, 1)) == (labels[3] != "c")
+
+
 @pytest.mark.parametrize(
     ("options", "error", "cause"),
     [
         ({"method": "prim"}, ValueError, "method must be one of 'auto', 'adaptive'"),
         ({"device": "gpu"}, ValueError, "device must be one of"),
+        ({"allow_slow": "no"}, ValueError, "allow_slow must be one of False, True"),
         ({"threads": -1}, ValueError, "threads is -1"),
         ({"threads": 2**40}, ValueError, "at most 1024"),
         ({"threads": 1.5}, TypeError, "threads must be an integer"),
