@@ -5,17 +5,18 @@ add_library(emst_cli OBJECT
   main.c solution.c statistics.c summary.c text.c tree.c verify.c)
 emst_configure_target(emst_cli)
 
-function(emst_add_program target file_name)
+# Linked statically, so the program can be copied anywhere and share the library's internals.
+function(emst_add_program target file_name library)
   add_executable(${target})
   emst_configure_target(${target})
-  target_link_libraries(${target} PRIVATE emst_cli emst_picture ${ARGN} emst_io m)
+  target_link_libraries(${target} PRIVATE emst_cli emst_picture emst_io_objects ${library} m)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${file_name} RUNTIME_OUTPUT_DIRECTORY ${emst_BINARY_DIR})
 endfunction()
 
-emst_add_program(emst_program emst)
+emst_add_program(emst_program emst emst_static)
 
-# For tests only. Coming first, the host build supplies every symbol that libemst would.
+# For tests only.
 if(TARGET emst_hostcuda)
   emst_add_program(emst_program_hostcuda emst-hostcuda emst_hostcuda)
 endif()

@@ -77,7 +77,6 @@ emst_read_options emst_cli_read_options(const cli_settings *settings) {
                                .decimal = settings->decimal,
                                .sphere = settings->sphere,
                                .radius = settings->radius,
-                               .threads = (uint32_t)settings->threads,
                                .progress = emst_cli_progress};
 }
 
@@ -86,7 +85,6 @@ emst_write_options emst_cli_write_options(const cli_settings *settings) {
                                 .format = (emst_format)settings->output_format,
                                 .no_header = settings->no_header,
                                 .round_column = settings->round_column,
-                                .threads = (uint32_t)settings->threads,
                                 .progress = emst_cli_progress};
 }
 

@@ -14,7 +14,6 @@
 static emst_edge_file *read_edges(const cli_settings *settings) {
     emst_read_options options = {.size = sizeof options,
                                  .columns = settings->edge_columns,
-                                 .threads = (uint32_t)settings->threads,
                                  .progress = emst_cli_progress};
     emst_edge_file *tree;
     cli_step step;

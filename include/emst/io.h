@@ -68,7 +68,6 @@ typedef struct emst_read_options {
     char decimal;          /* --decimal C: '.' or ',' */
     uint32_t sphere;       /* --sphere: points are latitude and longitude in degrees */
     double radius;         /* --radius R: of that sphere; 0 means EMST_EARTH_RADIUS, in km */
-    uint32_t threads;      /* as in emst_options */
     emst_progress_callback progress;
     void *progress_data;
 } emst_read_options;
@@ -83,7 +82,7 @@ typedef struct emst_source {
     const char *dataset;        /* HDF5 */
     const char *weight_type;    /* TSPLIB's EDGE_WEIGHT_TYPE */
     const char *columns_used;   /* for display: "lon, lat" or "2-4"; empty for TSPLIB */
-    const char *columns_passed; /* likewise, with the reason: "id (row numbers), name (text)" */
+    const char *columns_passed; /* likewise, with the reason: "id (ids), name (text)" */
     size_t empty_rows;          /* passed over */
     size_t title_lines;         /* passed over above the table, comments not counted */
     const char *note;           /* a sentence that the user should see */
@@ -162,7 +161,6 @@ typedef struct emst_write_options {
     const emst_edge_file *graph; /* for edges: call the vertices as this file did */
     const char *method, *device; /* HDF5 attributes */
     const char *unit;            /* HDF5 attribute, where lengths have one */
-    uint32_t threads;            /* as in emst_options */
     emst_progress_callback progress;
     void *progress_data;
 } emst_write_options;

@@ -19,7 +19,7 @@ __attribute__((format(printf, 2, 3))) static inline void emst_explain(emst_error
 }
 
 /* Writes the message and yields `status`. A macro, so that static analysis sees the value. */
-#define EMST_FAIL(error, status, ...) (emst_explain(error, __VA_ARGS__), (status))
+#define EMST_FAIL(error, status, ...) (emst_explain(error, __VA_ARGS__), (emst_status)(status))
 
 #define EMST_OUT_OF_MEMORY(error) EMST_FAIL(error, EMST_ERROR_MEMORY, "out of memory")
 

@@ -1,0 +1,39 @@
+option(EMST_GZIP "Read and write gzip, if zlib is found" ON)
+option(EMST_HDF5 "Read and write HDF5, if libhdf5 is found" ON)
+
+add_library(emst_io_objects OBJECT
+  array.c columns.c edges.c file.c npy.c numbers.cpp output.c points.c reader.c sphere.c tsplib.c
+  tsplib_distance.c vertices.c write.c
+  text/cell.c text/dialect.c text/edges.c text/layout.c text/points.c text/role.c text/row.c
+  text/sample.c text/table.c text/write.c)
+emst_configure_target(emst_io_objects)
+
+if(EMST_GZIP)
+  find_package(ZLIB QUIET)
+endif()
+if(ZLIB_FOUND)
+  target_link_libraries(emst_io_objects PRIVATE ZLIB::ZLIB)
+else()
+  message(STATUS "emst: building without zlib, so without gzip")
+endif()
+
+if(EMST_HDF5)
+  find_package(HDF5 1.10.5 QUIET COMPONENTS C)
+endif()
+if(HDF5_FOUND)
+  find_package(Threads REQUIRED)
+  target_sources(emst_io_objects PRIVATE hdf5/read.c hdf5/turn.c hdf5/write.c)
+  target_link_libraries(emst_io_objects PRIVATE HDF5::HDF5 Threads::Threads)
+else()
+  message(STATUS "emst: building without HDF5")
+  target_sources(emst_io_objects PRIVATE hdf5/absent.c)
+endif()
+
+target_compile_definitions(emst_io_objects PRIVATE
+  EMST_HAS_ZLIB=$<BOOL:${ZLIB_FOUND}> EMST_HAS_HDF5=$<BOOL:${HDF5_FOUND}>)
+
+add_library(emst_io SHARED)
+emst_configure_target(emst_io)
+target_link_libraries(emst_io PUBLIC emst_shared PRIVATE emst_io_objects m)
+set_target_properties(emst_io PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,68 @@
+#include "io/array.h"
+
+#include "io/columns.h"
+#include "io/growth.h"
+
+/* `source_column` is NULL to transpose. */
+static emst_status rearrange(emst_array *array, size_t rows, size_t columns,
+                             const size_t *source_column, emst_error *error) {
+    emst_array result = {.rows = rows, .columns = columns};
+    EMST_TRY(EMST_RESERVE(result.values, result.capacity, rows * columns + 1, error));
+    for (size_t row = 0; columns && row < rows; row++)
+        for (size_t column = 0; column < columns; column++)
+            result.values[row * columns + column] =
+                array->values[source_column ? row * array->columns + source_column[column]
+                                            : column * rows + row];
+    free(array->values);
+    *array = result;
+    return EMST_OK;
+}
+
+emst_status emst_array_transpose(emst_array *array, emst_error *error) {
+    return rearrange(array, array->columns, array->rows, NULL, error);
+}
+
+emst_status emst_array_keep(emst_array *array, const size_t *columns, size_t count,
+                            emst_error *error) {
+    return rearrange(array, array->rows, count, columns, error);
+}
+
+emst_status emst_array_orient(emst_reader *reader, emst_array *array, size_t widest,
+                              const char *item) {
+    emst_choice choice = reader->options.transpose;
+    if (choice == EMST_CHOICE_AUTO && !reader->options.columns && array->rows >= 2 &&
+        array->rows <= 3 && array->columns > widest) {
+        EMST_NOTE(reader,
+                  "the array is %zu x %zu, so each column was read as %s; --transpose no reads "
+                  "its rows",
+                  array->rows, array->columns, item);
+        choice = EMST_CHOICE_YES;
+    }
+    return choice == EMST_CHOICE_YES ? emst_array_transpose(array, reader->error) : EMST_OK;
+}
+
+static emst_status check_finite(emst_reader *reader, const emst_array *array,
+                                const emst_columns *columns) {
+    for (size_t at = 0; at < array->rows * array->columns; at++)
+        if (!isfinite(array->values[at]))
+            return EMST_REFUSE(reader, EMST_ERROR_NOT_FINITE, 0,
+                               "row %zu, column %zu (counting from 0) is %s", at / array->columns,
+                               columns->picked[at % array->columns],
+                               isnan(array->values[at]) ? "NaN" : "infinite");
+    return EMST_OK;
+}
+
+emst_status emst_array_select(emst_reader *reader, emst_array *array) {
+    EMST_TRY(emst_reader_check_shape(reader, 0, 0, array->columns));
+    emst_columns columns = {.count = array->columns};
+    const char *list = reader->options.columns;
+    emst_status status = emst_columns_pick_list(reader, &columns, list ? list : "all");
+    if (status == EMST_OK && list)
+        status = emst_array_keep(array, columns.picked, columns.picked_count, reader->error);
+    if (status == EMST_OK)
+        status = check_finite(reader, array, &columns);
+    if (status == EMST_OK)
+        emst_columns_report(reader, &columns);
+    emst_columns_free(&columns);
+    return status;
+}

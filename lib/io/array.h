@@ -1,0 +1,27 @@
+/* A table of numbers in memory, as every format of points is read. */
+#ifndef EMST_IO_ARRAY_H
+#define EMST_IO_ARRAY_H
+
+#include "io/reader.h"
+
+typedef struct emst_array {
+    double *values; /* row after row; the caller frees it, even after a failure */
+    size_t rows, columns;
+    size_t capacity;
+} emst_array;
+
+emst_status emst_array_transpose(emst_array *array, emst_error *error);
+
+/* Keeps the listed columns, in the order of the list. */
+emst_status emst_array_keep(emst_array *array, const size_t *columns, size_t count,
+                            emst_error *error);
+
+/* Applies options.transpose. By default an array is turned if it has two or three rows and more
+ * than `widest` columns; the note calls each of its columns `item`. */
+emst_status emst_array_orient(emst_reader *reader, emst_array *array, size_t widest,
+                              const char *item);
+
+/* Applies options.columns, and refuses what is not finite. */
+emst_status emst_array_select(emst_reader *reader, emst_array *array);
+
+#endif

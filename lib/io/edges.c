@@ -1,0 +1,147 @@
+/* A graph or a tree, whatever its format. */
+#include "io/edges.h"
+
+#include "io/growth.h"
+#include "io/hdf5.h"
+#include "io/npy.h"
+#include "io/numbers.h"
+#include "io/tsplib.h"
+
+/* The ends, the length and the round. */
+enum { MOST_COLUMNS = 4 };
+
+emst_status emst_edge_list_add(emst_reader *reader, emst_edge_list *list, uint32_t u, uint32_t v,
+                               double length) {
+    emst_edge_file *file = &list->file;
+    if (file->count == EMST_MAX_FILE_EDGES)
+        return EMST_REFUSE(reader, EMST_ERROR_LIMIT, 0, "it has more than the limit of %d edges",
+                           EMST_MAX_FILE_EDGES);
+    EMST_TRY(EMST_RESERVE(file->edges, list->capacity, file->count + 1, reader->error));
+    file->edges[file->count++] = (emst_edge){u, v, length};
+    return EMST_OK;
+}
+
+const char *emst_edge_end_fault(const emst_edge_list *list, double number) {
+    if (list->is_tree)
+        return number == trunc(number) && number >= 0 && number < UINT32_MAX
+                   ? NULL
+                   : "not the index of a point";
+    if (number != trunc(number))
+        return "not a whole number, so not a vertex; a file of points is for `emst tree`";
+    return fabs(number) < EMST_EXACT_WHOLE ? NULL : "too large a number for a vertex";
+}
+
+emst_status emst_edge_list_index(emst_reader *reader, emst_edge_list *list, int64_t number,
+                                 uint32_t *index) {
+    if (!list->is_tree)
+        return emst_vertex_by_number(reader, &list->vertices, number, index);
+    *index = (uint32_t)number;
+    list->file.vertex_count = EMST_MAX(list->file.vertex_count, (size_t)number + 1);
+    return EMST_OK;
+}
+
+emst_status emst_edge_list_shape(emst_reader *reader, emst_edge_list *list, size_t columns) {
+    list->file.has_lengths = columns == 3;
+    if (columns == 3 || (columns == 2 && list->is_tree))
+        return EMST_OK;
+    return EMST_MALFORMED(reader, 0, "an edge is two ends and %s, but there %s %zu column%s%s%s%s",
+                          list->is_tree ? "perhaps a length" : "a weight",
+                          columns == 1 ? "is" : "are", columns, columns == 1 ? "" : "s",
+                          columns > 3 ? "; " : "", columns > 3 ? reader->columns_flag : "",
+                          columns > 3 ? " says which to use" : "");
+}
+
+static bool ends_in_rounds(const emst_array *array) {
+    for (size_t row = 0; row < array->rows && array->columns == MOST_COLUMNS; row++) {
+        double round = array->values[(row + 1) * MOST_COLUMNS - 1];
+        if (round != trunc(round) || round < 0 || round > EMST_MAX_ROUNDS)
+            return false;
+    }
+    return array->columns == MOST_COLUMNS;
+}
+
+static emst_status read_array(emst_reader *reader, emst_edge_list *list, emst_array *array) {
+    EMST_TRY(reader->options.format == EMST_FORMAT_NPY ? emst_npy_read(reader, array)
+                                                       : emst_hdf5_read(reader, true, array));
+    if (!array->rows)
+        return EMST_OK;
+    EMST_TRY(emst_array_orient(reader, array, MOST_COLUMNS, "an edge"));
+    if (list->is_tree && !reader->options.columns && ends_in_rounds(array))
+        reader->options.columns = "1-3";
+    EMST_TRY(emst_array_select(reader, array));
+    EMST_TRY(emst_edge_list_shape(reader, list, array->columns));
+    for (size_t row = 0; row < array->rows; row++) {
+        const double *values = array->values + row * array->columns;
+        uint32_t ends[2];
+        for (size_t end = 0; end < 2; end++) {
+            const char *fault = emst_edge_end_fault(list, values[end]);
+            if (fault)
+                return EMST_MALFORMED(reader, 0, "row %zu (counting from 0): %.17g is %s", row,
+                                      values[end], fault);
+            EMST_TRY(emst_edge_list_index(reader, list, (int64_t)values[end], &ends[end]));
+        }
+        EMST_TRY(emst_edge_list_add(reader, list, ends[0], ends[1],
+                                    list->file.has_lengths ? values[2] : 0));
+    }
+    return EMST_OK;
+}
+
+static emst_status read_list(emst_reader *reader, emst_edge_list *list) {
+    if (reader->options.format == EMST_FORMAT_TSPLIB)
+        return list->is_tree ? EMST_REFUSE(reader, EMST_ERROR_UNSUPPORTED, 0,
+                                           "it is a TSPLIB file, not the edges of a tree")
+                             : emst_tsplib_matrix(reader, list);
+    emst_array array = {0};
+    emst_status status = reader->options.format == EMST_FORMAT_CSV
+                             ? emst_text_edges(reader, list)
+                             : read_array(reader, list, &array);
+    free(array.values);
+    if (status != EMST_OK || list->is_tree)
+        return status;
+    if (!list->file.count)
+        EMST_NOTE(reader, "%s holds no edges", reader->name);
+    return emst_vertices_finish(reader, &list->vertices, &list->file);
+}
+
+static emst_status read_edges(const char *path, const emst_read_options *options, bool is_tree,
+                              emst_edge_file **edges, emst_error *error) {
+    if (!edges)
+        return EMST_FAIL(error, EMST_ERROR_ARGUMENT, "the pointer for the result is NULL");
+    *edges = NULL;
+    emst_edge_list *list = calloc(1, sizeof *list);
+    if (!list)
+        return EMST_OUT_OF_MEMORY(error);
+    list->is_tree = is_tree;
+    list->file.source = &list->report.source;
+    emst_reader reader;
+    emst_status status = emst_reader_open(&reader, path, options, &list->report, error);
+    if (is_tree)
+        reader.columns_flag = "--edge-columns";
+    if (status == EMST_OK)
+        status = read_list(&reader, list);
+    emst_reader_close(&reader);
+    if (status == EMST_OK)
+        *edges = &list->file;
+    else
+        emst_edge_file_free(&list->file);
+    return status;
+}
+
+emst_status emst_read_graph(const char *path, const emst_read_options *options,
+                            emst_edge_file **graph, emst_error *error) {
+    return read_edges(path, options, false, graph, error);
+}
+
+emst_status emst_read_tree(const char *path, const emst_read_options *options,
+                           emst_edge_file **tree, emst_error *error) {
+    return read_edges(path, options, true, tree, error);
+}
+
+void emst_edge_file_free(emst_edge_file *edges) {
+    if (!edges)
+        return;
+    emst_edge_list *list = (emst_edge_list *)edges;
+    emst_vertices_free(&list->vertices);
+    free(edges->edges);
+    free(list);
+}

@@ -1,0 +1,51 @@
+#include "io/file.h"
+
+#include <errno.h>
+#include <strings.h>
+
+const char *emst_format_name(emst_format format) {
+    static const char *const names[] = {"auto", "csv", "tsplib", "npy", "hdf5"};
+    return (size_t)format < sizeof names / sizeof *names ? names[format] : NULL;
+}
+
+int emst_io_has_gzip(void) {
+    return EMST_HAS_ZLIB;
+}
+
+int emst_io_has_hdf5(void) {
+    return EMST_HAS_HDF5;
+}
+
+void emst_name_file(char name[EMST_NAME_BYTES], const char *path, const char *dash) {
+    if (strcmp(path, "-") == 0)
+        path = dash;
+    size_t length = strlen(path), kept = EMST_NAME_BYTES - sizeof "...";
+    bool is_cut = length > kept;
+    snprintf(name, EMST_NAME_BYTES, "%s%.*s", is_cut ? "..." : "", (int)kept,
+             is_cut ? path + length - kept : path);
+}
+
+static bool ends_in(const char *path, size_t length, const char *ending) {
+    size_t size = strlen(ending);
+    return length >= size && strncasecmp(path + length - size, ending, size) == 0;
+}
+
+bool emst_has_ending(const char *path, const char *ending) {
+    size_t length = strlen(path);
+    return ends_in(path, length, ending) ||
+           (ends_in(path, length, ".gz") && ends_in(path, length - strlen(".gz"), ending));
+}
+
+emst_status emst_system_failure(const char *name, emst_error *error) {
+    if (errno == ENOMEM)
+        return EMST_OUT_OF_MEMORY(error);
+    return EMST_FAIL(error, EMST_ERROR_FILE, "%s: %s", name, strerror(errno));
+}
+
+emst_status emst_tell_progress(emst_progress_callback callback, void *data, const char *phase,
+                               double fraction, emst_error *error) {
+    emst_progress progress = {.phase = phase, .fraction = EMST_MIN(fraction, 1.0)};
+    if (callback && callback(&progress, data))
+        return EMST_FAIL(error, EMST_CANCELLED, "cancelled while %s", phase);
+    return EMST_OK;
+}

@@ -1,0 +1,121 @@
+/* The file is built in memory and then handed to an emst_output, as libhdf5 recovers badly from a
+ * failed write. */
+#include "io/hdf5/turn.h"
+
+#include <stdlib.h>
+
+typedef struct target {
+    const emst_sheet *sheet;
+    emst_hdf5_turn turn;
+    hid_t file, text_type;
+} target;
+
+static void put_attribute(target *out, const char *name, hid_t type, const void *value) {
+    emst_hdf5_turn *turn = &out->turn;
+    size_t handles = turn->handle_count;
+    hid_t space = emst_hdf5_keep(turn, H5Screate(H5S_SCALAR));
+    hid_t attribute =
+        emst_hdf5_keep(turn, H5Acreate2(out->file, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+    emst_hdf5_ok(turn, H5Awrite(attribute, type, value));
+    emst_hdf5_release(turn, handles);
+}
+
+static void put_text(target *out, const char *name, const char *text) {
+    if (text && *text)
+        put_attribute(out, name, out->text_type, &text);
+}
+
+static void put_dataset(target *out, const char *name, hid_t type, int axes, size_t rows,
+                        size_t columns, const void *values) {
+    emst_hdf5_turn *turn = &out->turn;
+    size_t handles = turn->handle_count;
+    hid_t space = emst_hdf5_keep(turn, H5Screate_simple(axes, (hsize_t[]){rows, columns}, NULL));
+    /* Without times, equal results are equal files. */
+    hid_t creation = emst_hdf5_keep(turn, H5Pcreate(H5P_DATASET_CREATE));
+    emst_hdf5_ok(turn, H5Pset_obj_track_times(creation, false));
+    hid_t set = emst_hdf5_keep(
+        turn, H5Dcreate2(out->file, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    if (rows)
+        emst_hdf5_ok(turn, H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    emst_hdf5_release(turn, handles);
+}
+
+static emst_status put_block(target *out, const emst_block *block) {
+    const emst_sheet *sheet = out->sheet;
+    bool is_vertex = block->type == EMST_VALUE_VERTEX;
+    hid_t type = is_vertex                         ? H5T_NATIVE_INT64
+                 : block->type == EMST_VALUE_REAL  ? H5T_NATIVE_DOUBLE
+                 : block->type == EMST_VALUE_LABEL ? H5T_NATIVE_INT32
+                                                   : H5T_NATIVE_UINT32;
+    size_t columns = block->columns, row_bytes = columns * H5Tget_size(type);
+    void *packed = NULL;
+    if (is_vertex || row_bytes != block->row_bytes) {
+        if (!(packed = calloc(sheet->rows + 1, row_bytes)))
+            return EMST_OUT_OF_MEMORY(sheet->error);
+        for (size_t row = 0; row < sheet->rows; row++) {
+            for (size_t column = 0; is_vertex && column < columns; column++)
+                ((int64_t *)packed)[row * columns + column] =
+                    emst_sheet_whole(sheet, block, row, column);
+            if (!is_vertex)
+                memcpy((char *)packed + row * row_bytes, emst_block_cell(block, row, 0), row_bytes);
+        }
+    }
+    int axes = columns > 1 || strcmp(sheet->content, "points") == 0 ? 2 : 1;
+    put_dataset(out, block->dataset, type, axes, sheet->rows, columns,
+                packed ? packed : block->first);
+    free(packed);
+    return EMST_OK;
+}
+
+static emst_status put_contents(target *out) {
+    const emst_sheet *sheet = out->sheet;
+    const emst_write_options *options = &sheet->options;
+    put_attribute(out, EMST_HDF5_VERSION_ATTRIBUTE, H5T_NATIVE_INT,
+                  &(int){EMST_HDF5_FORMAT_VERSION});
+    put_text(out, "emst_version", emst_version());
+    put_text(out, "content", sheet->content);
+    put_text(out, "method", options->method);
+    put_text(out, "device", options->device);
+    put_text(out, "unit", options->unit);
+    for (size_t block = 0; block < sheet->block_count; block++)
+        EMST_TRY(put_block(out, &sheet->blocks[block]));
+    if (options->graph && options->graph->names)
+        put_dataset(out, "names", out->text_type, 1, options->graph->vertex_count, 1,
+                    options->graph->names);
+    return EMST_OK;
+}
+
+static emst_status make_image(target *out, void **image, size_t *size) {
+    emst_hdf5_turn *turn = &out->turn;
+    hid_t access = emst_hdf5_keep(turn, H5Pcreate(H5P_FILE_ACCESS));
+    emst_hdf5_ok(turn, H5Pset_fapl_core(access, 1 << 20, false));
+    out->file =
+        emst_hdf5_keep(turn, H5Fcreate(EMST_HDF5_MEMORY_NAME, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    out->text_type = emst_hdf5_keep(turn, H5Tcopy(H5T_C_S1));
+    emst_hdf5_ok(turn, H5Tset_size(out->text_type, H5T_VARIABLE));
+    emst_hdf5_ok(turn, H5Tset_cset(out->text_type, H5T_CSET_UTF8));
+    EMST_TRY(put_contents(out));
+    emst_hdf5_ok(turn, H5Fflush(out->file, H5F_SCOPE_LOCAL));
+    ssize_t bytes = H5Fget_file_image(out->file, NULL, 0);
+    if (emst_hdf5_ok(turn, bytes)) {
+        if (!(*image = malloc(*size = (size_t)bytes)))
+            return EMST_OUT_OF_MEMORY(out->sheet->error);
+        emst_hdf5_ok(turn, H5Fget_file_image(out->file, *image, *size));
+    }
+    return *turn->cause ? EMST_FAIL(out->sheet->error, EMST_ERROR_FILE,
+                                    "%s: HDF5 cannot write it: %s", out->sheet->name, turn->cause)
+                        : EMST_OK;
+}
+
+emst_status emst_hdf5_write(const emst_sheet *sheet) {
+    target out = {.sheet = sheet};
+    void *image = NULL;
+    size_t size = 0;
+    emst_hdf5_begin(&out.turn);
+    emst_status status = make_image(&out, &image, &size);
+    emst_hdf5_end(&out.turn);
+    if (status == EMST_OK)
+        status = emst_output_write(sheet->output, image, size, sheet->error);
+    free(image);
+    return status;
+}

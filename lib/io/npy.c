@@ -1,0 +1,235 @@
+#include "io/npy.h"
+
+#include "io/growth.h"
+#include "io/numbers.h"
+
+#define MAGIC "\x93NUMPY"
+#define HOST_ORDER (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')
+
+enum { MAGIC_BYTES = 6, LONGEST_HEADER = 10000, WRITTEN_HEADER_BYTES = 128 };
+
+typedef struct description {
+    char order, kind;
+    size_t item_bytes, shape[2];
+    bool by_columns;
+} description;
+
+bool emst_is_npy(const emst_reader *reader) {
+    return emst_reader_held(reader) >= MAGIC_BYTES && memcmp(reader->next, MAGIC, MAGIC_BYTES) == 0;
+}
+
+/* The value under `key` in the header, which is a Python dictionary; "" if it is not there. */
+static const char *find_value(const char *header, const char *key) {
+    const char *at = strstr(header, key);
+    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
+}
+
+static emst_status parse_type(emst_reader *reader, const char *type, description *array) {
+    size_t length = strcspn(type, "'\"");
+    int64_t bytes;
+    if (*type == '[')
+        return EMST_REFUSE(reader, EMST_ERROR_UNSUPPORTED, 0,
+                           "it is an array of records; save the coordinates as a plain array");
+    if (length >= 3 && strchr("<>|=", type[0]) &&
+        emst_parse_whole(type + 2, type + length, &bytes)) {
+        *array = (description){.order = (char)(strchr("<>", type[0]) ? type[0] : HOST_ORDER),
+                               .kind = type[1],
+                               .item_bytes = (size_t)bytes};
+        bool is_usual = bytes == 2 || bytes == 4 || bytes == 8;
+        if (array->kind == 'f' ? is_usual || bytes == sizeof(long double)
+                               : strchr("iub", array->kind) && (is_usual || bytes == 1))
+            return EMST_OK;
+    }
+    return EMST_REFUSE(reader, EMST_ERROR_UNSUPPORTED, 0,
+                       "its type '%.*s' is not a float or integer type",
+                       EMST_EXCERPT(type, type + length));
+}
+
+static emst_status parse_shape(emst_reader *reader, const char *shape, description *array) {
+    size_t axes = 0;
+    array->shape[1] = 1;
+    const char *at = shape + (*shape == '(');
+    for (; at > shape && *(at += strspn(at, ", ")) != ')'; axes++) {
+        const char *end = at + strspn(at, "0123456789");
+        double extent;
+        if (!emst_parse_double(at, end, &extent))
+            break;
+        if (!(extent <= EMST_MAX_FILE_EDGES))
+            return EMST_REFUSE(reader, EMST_ERROR_LIMIT, 0,
+                               "an axis of %.*s items is past the limit of %d points",
+                               EMST_EXCERPT(at, end), EMST_MAX_POINTS);
+        if (axes < 2)
+            array->shape[axes] = (size_t)extent;
+        at = end + (*end == 'L');
+    }
+    if (at == shape || *at != ')')
+        return EMST_MALFORMED(reader, 0, "the .npy header has no valid shape");
+    if (axes < 1 || axes > 2)
+        return EMST_REFUSE(reader, EMST_ERROR_UNSUPPORTED, 0,
+                           "its shape is %.*s, but a table has one or two axes",
+                           EMST_EXCERPT(shape, at + 1));
+    return EMST_OK;
+}
+
+static emst_status read_header(emst_reader *reader, description *array) {
+    const unsigned char *bytes = (const unsigned char *)reader->next;
+    if (!emst_is_npy(reader) || emst_reader_held(reader) < MAGIC_BYTES + 6)
+        return EMST_MALFORMED(reader, 0, "it does not start with a whole .npy header");
+    if (bytes[MAGIC_BYTES] < 1 || bytes[MAGIC_BYTES] > 3)
+        return EMST_REFUSE(reader, EMST_ERROR_UNSUPPORTED, 0, ".npy version %d is not supported",
+                           bytes[MAGIC_BYTES]);
+    size_t start = MAGIC_BYTES + (bytes[MAGIC_BYTES] == 1 ? 4 : 6), length = 0;
+    for (size_t at = start; at-- > MAGIC_BYTES + 2;)
+        length = length << 8 | bytes[at];
+    if (length >= LONGEST_HEADER || start + length > emst_reader_held(reader))
+        return EMST_MALFORMED(reader, 0, "the .npy header claims %zu bytes, which is %s", length,
+                              length >= LONGEST_HEADER ? "too many" : "more than the file holds");
+    char header[LONGEST_HEADER];
+    memcpy(header, reader->next + start, length);
+    header[length] = '\0';
+    reader->next += start + length;
+    EMST_TRY(parse_type(reader, find_value(header, "descr"), array));
+    const char *order = find_value(header, "fortran_order");
+    array->by_columns = strncmp(order, "True", strlen("True")) == 0;
+    if (!array->by_columns && strncmp(order, "False", strlen("False")) != 0)
+        return EMST_MALFORMED(reader, 0, "the .npy header has no valid fortran_order");
+    return parse_shape(reader, find_value(header, "shape"), array);
+}
+
+static double half_to_double(uint16_t half) {
+    int exponent = half >> 10 & 31, fraction = half & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
+                                 : ldexp(fraction, -24);
+    return half >> 15 ? -size : size;
+}
+
+static double to_double(const description *array, const char *bytes) {
+    union {
+        char bytes[sizeof(long double)];
+        int8_t i1;
+        int16_t i2;
+        int32_t i4;
+        int64_t i8;
+        uint8_t u1;
+        uint16_t u2;
+        uint32_t u4;
+        uint64_t u8;
+        float f4;
+        double f8;
+        long double wide;
+    } item = {{0}};
+    size_t size = array->item_bytes;
+    for (size_t i = 0; i < size; i++)
+        item.bytes[i] = bytes[array->order == HOST_ORDER ? i : size - 1 - i];
+    if (array->kind == 'f')
+        return size == 2   ? half_to_double(item.u2)
+               : size == 4 ? item.f4
+               : size == 8 ? item.f8
+                           : (double)item.wide;
+    if (array->kind == 'i')
+        return (double)(size == 1 ? item.i1 : size == 2 ? item.i2 : size == 4 ? item.i4 : item.i8);
+    return (double)(size == 1 ? item.u1 : size == 2 ? item.u2 : size == 4 ? item.u4 : item.u8);
+}
+
+static void convert(const description *array, const char *bytes, size_t count, double *values) {
+    bool is_native_float = array->order == HOST_ORDER && array->kind == 'f';
+    if (is_native_float && array->item_bytes == sizeof(double)) {
+        memcpy(values, bytes, count * sizeof(double));
+    } else if (is_native_float && array->item_bytes == sizeof(float)) {
+        for (size_t i = 0; i < count; i++) {
+            float value;
+            memcpy(&value, bytes + i * sizeof value, sizeof value);
+            values[i] = value;
+        }
+    } else {
+        for (size_t i = 0; i < count; i++)
+            values[i] = to_double(array, bytes + i * array->item_bytes);
+    }
+}
+
+static emst_status refuse_short(emst_reader *reader, const description *array, uint64_t held) {
+    return EMST_MALFORMED(reader, 0,
+                          "it is cut short: the header claims %zu x %zu values, but the file holds "
+                          "%llu",
+                          array->shape[0], array->shape[1], (unsigned long long)held);
+}
+
+emst_status emst_npy_read(emst_reader *reader, emst_array *array) {
+    description file = {0};
+    EMST_TRY(read_header(reader, &file));
+    EMST_TRY(emst_reader_check_shape(reader, 0, 0, EMST_MIN(file.shape[0], file.shape[1])));
+    uint64_t count = (uint64_t)file.shape[0] * file.shape[1];
+    if (reader->file_bytes && !reader->report->source.gzipped) {
+        uint64_t held = (reader->file_bytes - (reader->bytes_read - emst_reader_held(reader))) /
+                        file.item_bytes;
+        if (held < count)
+            return refuse_short(reader, &file, held);
+        EMST_TRY(EMST_RESERVE(array->values, array->capacity, count, reader->error));
+    }
+    for (size_t done = 0, step; done < count; done += step) {
+        EMST_TRY(emst_reader_need(reader, file.item_bytes));
+        if (!(step = EMST_MIN(emst_reader_held(reader) / file.item_bytes, count - done)))
+            return refuse_short(reader, &file, done);
+        EMST_TRY(EMST_RESERVE(array->values, array->capacity, done + step, reader->error));
+        convert(&file, reader->next, step, array->values + done);
+        reader->next += step * file.item_bytes;
+    }
+    EMST_TRY(emst_reader_need(reader, 1));
+    if (emst_reader_held(reader))
+        EMST_NOTE(reader, "more follows the first array in %s, and was passed over", reader->name);
+    array->rows = file.shape[file.by_columns];
+    array->columns = file.shape[!file.by_columns];
+    return file.by_columns ? emst_array_transpose(array, reader->error) : EMST_OK;
+}
+
+static emst_status write_header(const emst_sheet *sheet, bool are_labels) {
+    size_t columns = 0;
+    for (size_t block = 0; block < sheet->block_count; block++)
+        columns += sheet->blocks[block].columns;
+    char header[WRITTEN_HEADER_BYTES] = MAGIC "\1", width[EMST_NUMBER_BYTES] = "";
+    if (!are_labels)
+        snprintf(width, sizeof width, " %zu", columns);
+    size_t start = MAGIC_BYTES + 4;
+    header[MAGIC_BYTES + 2] = (char)(sizeof header - start);
+    size_t length =
+        start + (size_t)snprintf(header + start, sizeof header - start,
+                                 "{'descr': '%c%s', 'fortran_order': False, 'shape': (%zu,%s), }",
+                                 HOST_ORDER, are_labels ? "i4" : "f8", sheet->rows, width);
+    memset(header + length, ' ', sizeof header - length);
+    header[sizeof header - 1] = '\n';
+    return emst_output_write(sheet->output, header, sizeof header, sheet->error);
+}
+
+static emst_status write_block(const emst_sheet *sheet, const emst_block *block, size_t row) {
+    if (block->type != EMST_VALUE_REAL && block->type != EMST_VALUE_WHOLE) {
+        for (size_t column = 0; column < block->columns; column++) {
+            double value = (double)emst_sheet_whole(sheet, block, row, column);
+            if (fabs(value) >= EMST_EXACT_WHOLE)
+                return EMST_FAIL(sheet->error, EMST_ERROR_UNSUPPORTED,
+                                 "%s: vertex numbers past 2^53 do not fit in .npy; use .csv or .h5",
+                                 sheet->name);
+            EMST_TRY(emst_output_write(sheet->output, &value, sizeof value, sheet->error));
+        }
+        return EMST_OK;
+    }
+    return emst_output_write(sheet->output, emst_block_cell(block, row, 0),
+                             block->columns * sizeof(double), sheet->error);
+}
+
+emst_status emst_npy_write(const emst_sheet *sheet) {
+    if (sheet->options.graph && sheet->options.graph->names)
+        return EMST_FAIL(sheet->error, EMST_ERROR_UNSUPPORTED,
+                         "%s: named vertices do not fit in .npy; use .csv or .h5", sheet->name);
+    bool are_labels = sheet->block_count == 1 && sheet->blocks[0].type == EMST_VALUE_LABEL;
+    EMST_TRY(write_header(sheet, are_labels));
+    if (are_labels)
+        return emst_output_write(sheet->output, sheet->blocks[0].first,
+                                 sheet->rows * sizeof(int32_t), sheet->error);
+    for (size_t row = 0; row < sheet->rows; row++) {
+        EMST_TRY(emst_sheet_progress(sheet, row));
+        for (size_t block = 0; block < sheet->block_count; block++)
+            EMST_TRY(write_block(sheet, &sheet->blocks[block], row));
+    }
+    return EMST_OK;
+}

@@ -1,0 +1,65 @@
+/* A result laid out in rows and columns, which each format writes in its own way. */
+#ifndef EMST_IO_SHEET_H
+#define EMST_IO_SHEET_H
+
+#include "io/file.h"
+
+typedef enum emst_value_type {
+    EMST_VALUE_REAL,   /* double */
+    EMST_VALUE_WHOLE,  /* double, but a whole number */
+    EMST_VALUE_LABEL,  /* int32_t */
+    EMST_VALUE_COUNT,  /* uint32_t */
+    EMST_VALUE_VERTEX, /* uint32_t, to be called as options.graph does */
+} emst_value_type;
+
+/* Neighbouring columns of one type. In HDF5 it is a dataset. */
+typedef struct emst_block {
+    const char *dataset;
+    const char *const *names; /* NULL for x1, x2, ... */
+    emst_value_type type;
+    const void *first;
+    size_t columns, row_bytes;
+} emst_block;
+
+typedef struct emst_sheet {
+    const char *content; /* "edges", "points", "labels" or "linkage" */
+    size_t rows;
+    emst_block blocks[3];
+    size_t block_count;
+    emst_write_options options; /* with the format resolved */
+    emst_output *output;
+    char name[EMST_NAME_BYTES];
+    emst_error *error;
+} emst_sheet;
+
+static inline const void *emst_block_cell(const emst_block *block, size_t row, size_t column) {
+    size_t size = block->type <= EMST_VALUE_WHOLE ? sizeof(double) : sizeof(uint32_t);
+    return (const char *)block->first + row * block->row_bytes + column * size;
+}
+
+/* The value of a cell of any type but real. A named vertex gives its index. */
+static inline int64_t emst_sheet_whole(const emst_sheet *sheet, const emst_block *block, size_t row,
+                                       size_t column) {
+    const void *cell = emst_block_cell(block, row, column);
+    if (block->type == EMST_VALUE_WHOLE)
+        return (int64_t) * (const double *)cell;
+    if (block->type == EMST_VALUE_LABEL)
+        return *(const int32_t *)cell;
+    const emst_edge_file *graph = block->type == EMST_VALUE_VERTEX ? sheet->options.graph : NULL;
+    uint32_t index = *(const uint32_t *)cell;
+    return graph && graph->numbers ? graph->numbers[index] : index;
+}
+
+/* Call before each row. */
+static inline emst_status emst_sheet_progress(const emst_sheet *sheet, size_t row) {
+    return row % (1 << 17)
+               ? EMST_OK
+               : emst_tell_progress(sheet->options.progress, sheet->options.progress_data,
+                                    "writing", (double)row / (double)sheet->rows, sheet->error);
+}
+
+/* Delimited text and TSPLIB. */
+emst_status emst_text_write(const emst_sheet *sheet, char delimiter);
+emst_status emst_tsplib_write(const emst_sheet *sheet);
+
+#endif
