@@ -26,6 +26,8 @@ const char *emst_edge_end_fault(const emst_edge_list *list, double number) {
         return number == trunc(number) && number >= 0 && number < UINT32_MAX
                    ? NULL
                    : "not the index of a point";
+    if (list->vertices.names && !(number >= 0 && number < (double)list->vertices.count))
+        return "not the index of a name";
     if (number != trunc(number))
         return "not a whole number, so not a vertex; a file of points is for `emst tree`";
     return fabs(number) < EMST_EXACT_WHOLE ? NULL : "too large a number for a vertex";
@@ -33,7 +35,7 @@ const char *emst_edge_end_fault(const emst_edge_list *list, double number) {
 
 emst_status emst_edge_list_index(emst_reader *reader, emst_edge_list *list, int64_t number,
                                  uint32_t *index) {
-    if (!list->is_tree)
+    if (!list->is_tree && !list->vertices.names)
         return emst_vertex_by_number(reader, &list->vertices, number, index);
     *index = (uint32_t)number;
     list->file.vertex_count = EMST_MAX(list->file.vertex_count, (size_t)number + 1);
@@ -61,8 +63,9 @@ static bool ends_in_rounds(const emst_array *array) {
 }
 
 static emst_status read_array(emst_reader *reader, emst_edge_list *list, emst_array *array) {
-    EMST_TRY(reader->options.format == EMST_FORMAT_NPY ? emst_npy_read(reader, array)
-                                                       : emst_hdf5_read(reader, true, array));
+    EMST_TRY(reader->options.format == EMST_FORMAT_NPY
+                 ? emst_npy_read(reader, array)
+                 : emst_hdf5_read_edges(reader, array, list->is_tree ? NULL : &list->vertices));
     if (!array->rows)
         return EMST_OK;
     EMST_TRY(emst_array_orient(reader, array, MOST_COLUMNS, "an edge"));

@@ -4,6 +4,7 @@
 
 #include "io/array.h"
 #include "io/sheet.h"
+#include "io/vertices.h"
 
 /* The signature may follow a user block, as in MATLAB's files. */
 static inline bool emst_is_hdf5(const emst_reader *reader) {
@@ -14,9 +15,12 @@ static inline bool emst_is_hdf5(const emst_reader *reader) {
     return false;
 }
 
-/* Reads options.dataset, or the only suitable one. With `wants_edges`, the datasets "edges" and
- * "lengths" are read as one array. */
-emst_status emst_hdf5_read(emst_reader *reader, bool wants_edges, emst_array *array);
+/* Reads options.dataset, or the only suitable one. */
+emst_status emst_hdf5_read(emst_reader *reader, emst_array *array);
+
+/* The same, but "edges" and "lengths" are read as one array. Unless `vertices` is NULL, it gets the
+ * "names" that the ends index, if there are any. */
+emst_status emst_hdf5_read_edges(emst_reader *reader, emst_array *array, emst_vertices *vertices);
 
 emst_status emst_hdf5_write(const emst_sheet *sheet);
 

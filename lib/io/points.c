@@ -24,7 +24,7 @@ static emst_status read_array(emst_reader *reader, point_file *file) {
     if (reader->options.format == EMST_FORMAT_CSV)
         return emst_text_points(reader, points);
     EMST_TRY(reader->options.format == EMST_FORMAT_NPY ? emst_npy_read(reader, points)
-                                                       : emst_hdf5_read(reader, false, points));
+                                                       : emst_hdf5_read(reader, points));
     EMST_TRY(emst_array_orient(reader, points, WIDEST_UNTURNED, "a point"));
     return emst_array_select(reader, points);
 }

@@ -165,6 +165,31 @@ static emst_status read_values(source *in, const dataset *set, emst_array *array
     return check(in);
 }
 
+static emst_status read_names(source *in, emst_vertices *vertices) {
+    emst_hdf5_turn *turn = &in->turn;
+    dataset set = open_dataset(in, "names");
+    hid_t type = set.handle < 0 ? set.handle : emst_hdf5_keep(turn, H5Dget_type(set.handle));
+    if (type < 0 || H5Tis_variable_str(type) <= 0 ||
+        H5Sget_simple_extent_dims(set.space, set.shape, NULL) != 1)
+        return check(in);
+    EMST_TRY(check_size(in, &set, "names"));
+    char **names = calloc(set.shape[0] + 1, sizeof *names);
+    if (!names)
+        return EMST_OUT_OF_MEMORY(in->reader->error);
+    emst_hdf5_ok(turn, H5Dread(set.handle, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, names));
+    emst_status status = check(in);
+    for (size_t i = 0; i < set.shape[0]; i++) {
+        uint32_t index = 0;
+        if (status == EMST_OK)
+            status = emst_vertex_by_name(in->reader, vertices, names[i] ? names[i] : "", &index);
+        if (status == EMST_OK && index != i)
+            status = EMST_MALFORMED(in->reader, 0, "'names' has the same name twice");
+        H5free_memory(names[i]);
+    }
+    free(names);
+    return status;
+}
+
 static emst_status read_dataset(source *in, inventory *found, bool wants_edges, emst_array *array) {
     const char *name = in->reader->options.dataset;
     if (!name && wants_edges && open_dataset(in, "edges").axes == 2)
@@ -191,7 +216,8 @@ static emst_status read_dataset(source *in, inventory *found, bool wants_edges, 
     return has_lengths ? read_values(in, &lengths, array, 2) : EMST_OK;
 }
 
-emst_status emst_hdf5_read(emst_reader *reader, bool wants_edges, emst_array *array) {
+static emst_status read_file(emst_reader *reader, bool wants_edges, emst_array *array,
+                             emst_vertices *vertices) {
     if (!emst_is_hdf5(reader))
         return EMST_MALFORMED(reader, 0, "it has no HDF5 signature");
     if (is_stream(reader))
@@ -204,8 +230,18 @@ emst_status emst_hdf5_read(emst_reader *reader, bool wants_edges, emst_array *ar
         status = check_version(&in);
     if (status == EMST_OK)
         status = read_dataset(&in, &found, wants_edges, array);
+    if (status == EMST_OK && vertices && strcmp(reader->report->dataset, "edges") == 0)
+        status = read_names(&in, vertices);
     emst_hdf5_end(&in.turn);
     free(found.first[0]);
     free(found.first[1]);
     return status;
+}
+
+emst_status emst_hdf5_read(emst_reader *reader, emst_array *array) {
+    return read_file(reader, false, array, NULL);
+}
+
+emst_status emst_hdf5_read_edges(emst_reader *reader, emst_array *array, emst_vertices *vertices) {
+    return read_file(reader, true, array, vertices);
 }

@@ -4,6 +4,9 @@
 /* From the least to the most likely to occur inside a cell. */
 static const char delimiters[] = "\t;|, ";
 
+/* In so short a file, the titles may outnumber the data. */
+enum { FEW_ROWS = 16 };
+
 typedef enum fit { FIT_NONE, FIT_HEADER_ONLY, FIT_SOME_ROWS, FIT_UNTIDY, FIT_CLEAN } fit;
 
 /* Numbers with another delimiter between them, as "21 5" is in "2,21 5,20" split at commas. */
@@ -37,28 +40,32 @@ static bool is_aligned(const emst_sample *sample) {
     return true;
 }
 
-static fit judge(const emst_sample *sample) {
-    size_t rows = 0, split = 0, regular = 0, untidy = 0, split_without_number = 0;
+/* `*regular` counts the rows that the delimiter splits as it does most. */
+static fit judge(const emst_sample *sample, size_t *regular) {
+    size_t rows = 0, split = 0, untidy = 0;
+    bool splits_header = false;
+    *regular = 0;
     for (size_t row = 0; row < sample->count; row++) {
         size_t count = sample->rows[row].count;
-        if (sample->rows[row].comment)
+        rows += !sample->rows[row].comment;
+        if (sample->rows[row].comment || count == 1)
             continue;
-        rows++;
         if (!emst_sample_holds_number(sample, row)) {
-            split_without_number += count > 1;
+            splits_header |= !sample->width || emst_sample_known_names(sample, row) == count;
             continue;
         }
-        split += count > 1;
-        regular += count == sample->width;
+        split++;
+        *regular += count == sample->width;
         bool is_untidy = false;
         for (size_t column = 0; column < count; column++)
             is_untidy |= is_several_numbers(emst_sample_cell(sample, row, column));
         untidy += is_untidy;
     }
     if (!split)
-        return split_without_number && !sample->width ? FIT_HEADER_ONLY : FIT_NONE;
-    bool is_ragged = sample->splitter.delimiter == '\t' && regular < split && is_aligned(sample);
-    if (sample->width == 1 || is_ragged || (rows > 16 && 2 * regular < rows))
+        return splits_header ? FIT_HEADER_ONLY : FIT_NONE;
+    if (sample->splitter.delimiter == '\t' && *regular < split && is_aligned(sample))
+        return FIT_SOME_ROWS;
+    if (!*regular || (rows > FEW_ROWS && 2 * *regular < rows))
         return FIT_SOME_ROWS;
     return 2 * untidy < split ? FIT_CLEAN : FIT_UNTIDY;
 }
@@ -66,24 +73,20 @@ static fit judge(const emst_sample *sample) {
 static emst_status find_delimiter(emst_reader *reader, emst_sample *sample) {
     char best = ' ';
     fit best_fit = FIT_NONE;
-    size_t best_rows = 0;
+    size_t best_rows = 0, rows;
     for (const char *delimiter = delimiters; *delimiter; delimiter++) {
         if (*delimiter == reader->options.decimal)
             continue;
         EMST_TRY(emst_sample_take(reader, *delimiter, sample));
-        fit found = judge(sample);
-        size_t rows = 0;
-        for (size_t row = 0; row < sample->count; row++)
-            rows += emst_sample_holds_number(sample, row);
-        /* A title may split well by a delimiter that the table does not use. */
-        bool is_better = found > best_fit ? 2 * rows >= best_rows : rows > 2 * best_rows;
-        if (is_better || (found == best_fit && found == FIT_SOME_ROWS && rows > best_rows)) {
-            best = *delimiter;
-            best_fit = found;
-            best_rows = rows;
-        }
-        if (found == FIT_CLEAN && best == *delimiter && 2 * rows > sample->count)
+        fit found = judge(sample, &rows);
+        /* A title may split cleanly by a delimiter that the table does not use. */
+        if (found > best_fit ? 2 * rows < best_rows : rows <= 2 * best_rows)
+            continue;
+        if (found == FIT_CLEAN && 2 * rows > sample->count)
             return EMST_OK;
+        best = *delimiter;
+        best_fit = found;
+        best_rows = rows;
     }
     return emst_sample_take(reader, best, sample);
 }

@@ -87,15 +87,8 @@ static size_t find_first_full_row(const survey *table) {
     return first_with_number;
 }
 
-static size_t count_known_names(const emst_sample *sample, size_t row) {
-    size_t known = 0;
-    for (size_t column = 0; column < sample->rows[row].filled; column++)
-        known += emst_role_of(emst_sample_cell(sample, row, column)) != EMST_ROLE_UNKNOWN;
-    return known;
-}
-
 static bool has_only_known_names(const emst_sample *sample, size_t row) {
-    return count_known_names(sample, row) +
+    return emst_sample_known_names(sample, row) +
                (emst_sample_cell(sample, row, 0).kind == EMST_CELL_EMPTY) ==
            sample->rows[row].filled;
 }
@@ -107,7 +100,7 @@ static bool names_columns(const survey *table, size_t row, size_t shift) {
         table->is_numeric[0] && emst_sample_cell(sample, row, 0).kind == EMST_CELL_EMPTY;
     return sample->rows[row].filled + shift <= sample->width &&
            sample->rows[row].count + shift >= sample->width && cells.texts && !cells.numbers &&
-           cells.empty <= has_corner;
+           cells.empty <= (has_corner || cells.texts > 1);
 }
 
 /* R leaves the column of row names out of the header, and quotes or counts them. */
@@ -127,16 +120,18 @@ static bool is_above_row_names(const survey *table, size_t row, size_t full_row)
 }
 
 static bool is_units(const emst_sample *sample, size_t row) {
+    bool has_unit = false;
     for (size_t column = 0; column < sample->rows[row].filled; column++) {
         emst_cell cell = emst_sample_cell(sample, row, column);
-        if (cell.kind == EMST_CELL_EMPTY ||
+        has_unit |= cell.kind == EMST_CELL_TEXT;
+        if (cell.kind == EMST_CELL_EMPTY || emst_cell_is_among(cell, "- ") ||
             (cell.kind == EMST_CELL_TEXT && (*cell.begin == '(' || *cell.begin == '[')))
             continue;
         if (!emst_cell_is_among(cell, "m km cm mm um nm ft in px pc s kg g deg degrees \xc2\xb0 "
                                       "\xc2\xb5m unit units "))
             return false;
     }
-    return true;
+    return has_unit;
 }
 
 /* The lowest row that could be the header, unless a higher one has more of the usual names. */
@@ -148,7 +143,7 @@ static void find_header(const survey *table, size_t full_row, emst_layout *layou
             continue;
         bool is_shifted = is_above_row_names(table, row, full_row);
         bool fits = is_shifted || names_columns(table, row, 0) || is_numbered_header(sample, row);
-        size_t known = count_known_names(sample, row);
+        size_t known = emst_sample_known_names(sample, row);
         if ((fits || (known && has_only_known_names(sample, row) && row + 1 == full_row)) &&
             known >= most_known) {
             most_known = known;
@@ -204,7 +199,7 @@ static void adopt_comment(const emst_reader *reader, const survey *table, emst_l
     const emst_sample *sample = table->sample;
     size_t row = layout->first_row - 1;
     if (layout->first_row && sample->rows[row].comment && names_columns(table, row, 0) &&
-        (reader->options.columns || 2 * count_known_names(sample, row) > sample->width))
+        (reader->options.columns || 2 * emst_sample_known_names(sample, row) > sample->width))
         layout->header = row;
 }
 
@@ -238,7 +233,7 @@ static emst_status lay_out_words(emst_reader *reader, const emst_sample *sample,
                                  emst_layout *layout) {
     size_t top = layout->first_row;
     bool is_alone = skip_comments(sample, top + 1) == sample->count;
-    if (reader->options.header != EMST_CHOICE_YES && !count_known_names(sample, top) &&
+    if (reader->options.header != EMST_CHOICE_YES && !emst_sample_known_names(sample, top) &&
         !(is_alone && sample->splitter.delimiter != ' '))
         return EMST_MALFORMED(reader, sample->rows[top].line,
                               "no column of numbers starts here or below; if the file is a table, "

@@ -56,6 +56,15 @@ static emst_status pass_other_numbers(emst_table *table, size_t column, bool *is
     return EMST_OK;
 }
 
+/* A named column without values is an unused one, such as "notes", only beside enough others. */
+static bool lacks_its_values(const emst_table *table, size_t column, size_t numeric_columns) {
+    const emst_profile *profile = &table->profiles[column];
+    if (profile->numbers || profile->texts || profile->role == EMST_ROLE_ID ||
+        profile->role == EMST_ROLE_LABEL)
+        return false;
+    return profile->missing || (table->columns.names && numeric_columns < 2);
+}
+
 static emst_status pick_coordinates(emst_table *table, bool *are_named) {
     emst_reader *reader = table->reader;
     emst_columns *columns = &table->columns;
@@ -63,15 +72,19 @@ static emst_status pick_coordinates(emst_table *table, bool *are_named) {
     EMST_TRY(find_named_axes(table, &first, &last));
     *are_named = first != EMST_ROLE_COUNT;
     bool has_rows = false, is_first_other = true;
-    for (size_t column = 0; column < columns->count; column++)
-        has_rows |= table->profiles[column].numbers || table->profiles[column].texts;
+    size_t numeric_columns = 0;
     for (size_t column = 0; column < columns->count; column++) {
-        const emst_profile *profile = &table->profiles[column];
+        has_rows |= table->profiles[column].numbers || table->profiles[column].texts;
+        numeric_columns += !reason_to_pass(&table->profiles[column], true);
+    }
+    for (size_t column = 0; column < columns->count; column++) {
+        emst_profile *profile = &table->profiles[column];
         const char *reason = reason_to_pass(profile, has_rows);
-        /* A lone x, y or z is a coordinate too, however bad its values. */
-        bool is_axis =
-            profile->role >= EMST_ROLE_X && profile->role <= EMST_ROLE_Z && profile->texts == 0;
-        if (*are_named ? profile->role >= first && profile->role <= last : !reason || is_axis)
+        bool is_picked = *are_named ? profile->role >= first && profile->role <= last
+                                    : !reason || lacks_its_values(table, column, numeric_columns);
+        profile->must_stay_empty =
+            !*are_named && !is_picked && !profile->numbers && !profile->texts;
+        if (is_picked)
             EMST_TRY(emst_columns_pick(reader, columns, column));
         else if (reason || profile->texts)
             emst_columns_pass(reader, columns, column, reason ? reason : "text");
@@ -104,6 +117,16 @@ static void order_degrees(emst_table *table) {
     }
 }
 
+static emst_status check_empty_columns(const emst_table *table) {
+    for (size_t column = 0; column < table->columns.count; column++)
+        if (table->profiles[column].must_stay_empty &&
+            emst_cell_classify(emst_table_cell(table, column)) == EMST_CELL_NUMBER)
+            return emst_table_refuse(
+                table, column, EMST_ERROR_FORMAT,
+                "in a column whose earlier values are missing; --columns can leave it out");
+    return EMST_OK;
+}
+
 /* `*last_is_total` tells whether some cell of the last row calls it a total. */
 static emst_status read_rows(emst_table *table, emst_array *points, bool *last_is_total) {
     emst_reader *reader = table->reader;
@@ -126,6 +149,8 @@ static emst_status read_rows(emst_table *table, emst_array *points, bool *last_i
             if (fault)
                 return emst_table_refuse(table, picked[axis], EMST_ERROR_FORMAT, fault);
         }
+        if (dimensions < table->columns.count)
+            EMST_TRY(check_empty_columns(table));
         if (dimensions && picked[0] > 0)
             *last_is_total = emst_cell_is_among(emst_table_cell(table, 0), "total totals sum ");
     }

@@ -32,11 +32,11 @@ static const char *find_line_end(const char *at) {
 }
 
 /* The length of the comment mark at `at`, if any. A spreadsheet's error value is not one. */
-static size_t comment_mark(const char *at, char delimiter) {
+static size_t comment_mark(const char *at) {
     if (*at != '#')
-        return *at == '%' ? 1 : at[0] == '/' && at[1] == '/' ? 2 : 0;
+        return *at == '%' ? 1 : (*at == '/' || *at == '`') && at[1] == *at ? 2 : 0;
     emst_cell word = {.begin = at, .end = at};
-    while (!is_line_end(*word.end) && *word.end != delimiter && !is_blank(*word.end, delimiter))
+    while (!strchr("\r\n\t ,;|", *word.end))
         word.end++;
     return !emst_cell_is_among(word, "#n/a #div/0! #value! #ref! #num! #name? #null! ");
 }
@@ -99,7 +99,7 @@ emst_status emst_split_row(emst_reader *reader, emst_splitter *splitter, const c
     char delimiter = splitter->delimiter;
     const char *end = reader->end;
     at = skip_blanks(at, delimiter);
-    size_t mark = *at == delimiter ? 0 : comment_mark(at, delimiter);
+    size_t mark = *at == delimiter ? 0 : comment_mark(at);
     if (mark) {
         row->comment = at;
         at = skip_blanks(at + mark, delimiter);

@@ -1,5 +1,7 @@
 #include "io/text/sample.h"
 
+#include "io/text/role.h"
+
 /* Wide tables get fewer rows, which bounds the time and memory. */
 enum { FEWEST_ROWS = 4, ENOUGH_CELLS = 50000 };
 
@@ -40,7 +42,14 @@ bool emst_sample_holds_number(const emst_sample *sample, size_t row) {
     return false;
 }
 
-/* The earliest wins a tie. */
+size_t emst_sample_known_names(const emst_sample *sample, size_t row) {
+    size_t known = 0;
+    for (size_t column = 0; column < sample->rows[row].filled; column++)
+        known += emst_role_of(emst_sample_cell(sample, row, column)) != EMST_ROLE_UNKNOWN;
+    return known;
+}
+
+/* The earliest wins a tie. Where a delimiter was found at all, rows without it are short. */
 static size_t commonest_width(const emst_sample *sample) {
     size_t widths[EMST_SAMPLE_ROWS], count = 0, best = 0, best_votes = 0;
     for (size_t row = 0; row < sample->count; row++)
@@ -48,9 +57,10 @@ static size_t commonest_width(const emst_sample *sample) {
             widths[count++] = sample->rows[row].count;
     for (size_t i = 0; i < count && 2 * best_votes <= count; i++) {
         size_t votes = 0;
-        for (size_t k = i; k < count; k++)
+        bool is_short = widths[i] == 1 && sample->splitter.delimiter != ' ';
+        for (size_t k = i; k < count && !is_short; k++)
             votes += widths[k] == widths[i];
-        if (votes > best_votes) {
+        if (votes > best_votes || !best) {
             best = widths[i];
             best_votes = votes;
         }

@@ -28,6 +28,9 @@ static inline bool emst_is_meant_as_number(emst_cell cell) {
 /* False for a comment. */
 bool emst_sample_holds_number(const emst_sample *sample, size_t row);
 
+/* How many of the cells are names with a role. */
+size_t emst_sample_known_names(const emst_sample *sample, size_t row);
+
 /* Finds the delimiter and notation that the options leave open, and takes the sample by them. */
 emst_status emst_find_dialect(emst_reader *reader, emst_sample *sample, emst_notation *notation);
 

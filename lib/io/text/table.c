@@ -15,8 +15,8 @@ static emst_status name_columns(emst_table *table, const emst_sample *sample,
         if (!(columns->names[column] = malloc((size_t)(name.end - name.begin) + 1)))
             return EMST_OUT_OF_MEMORY(table->reader->error);
         emst_cell_copy(name, columns->names[column]);
-        bool is_corner = column == 0 && name.kind == EMST_CELL_EMPTY;
-        table->profiles[column].role = is_corner ? EMST_ROLE_ID : emst_role_of(name);
+        table->profiles[column].role =
+            name.kind == EMST_CELL_EMPTY ? EMST_ROLE_ID : emst_role_of(name);
     }
     return EMST_OK;
 }
@@ -30,6 +30,8 @@ static void profile_columns(emst_table *table, const emst_sample *sample, size_t
             double value;
             if (cell.kind == EMST_CELL_TEXT)
                 profile->texts++;
+            if (cell.kind == EMST_CELL_MISSING)
+                profile->missing++;
             if (emst_is_meant_as_number(cell))
                 profile->numbers++;
             if (emst_cell_number(cell, table->notation, &value) && value != trunc(value))
@@ -196,7 +198,7 @@ emst_status emst_table_refuse_number(const emst_table *table, size_t column) {
                       "; --decimal says which mark the file uses");
     char hint[EMST_MESSAGE_SIZE] = "";
     emst_append(hint, "", "%s", hint_for_top(table));
-    if (!*hint && !table->reader->options.columns && table->columns.picked_count > 2)
+    if (!*hint && !table->reader->options.columns && table->profiles[column].texts > 1)
         emst_append(hint, "", "; %s can leave the column out", table->reader->columns_flag);
     return refuse(table, column, EMST_ERROR_FORMAT, "not a number", hint);
 }

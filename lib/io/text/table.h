@@ -9,7 +9,8 @@
 /* Counts are over the sample. */
 typedef struct emst_profile {
     emst_role role;
-    uint16_t numbers, fractions, texts; /* damaged numbers count as numbers */
+    uint16_t numbers, fractions, missing, texts; /* damaged numbers count as numbers */
+    bool must_stay_empty;                        /* it was passed over for having no values */
 } emst_profile;
 
 typedef struct emst_table {

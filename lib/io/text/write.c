@@ -24,7 +24,7 @@ static emst_status make_room(printer *text) {
 
 /* Quotes keep a name from being read as a number, a comment or several cells. */
 static emst_status print_name(printer *text, const char *name) {
-    bool is_plain = !name[strcspn(name, "\"\r\n\t,;|#")] && !strchr("%/ ", *name);
+    bool is_plain = !name[strcspn(name, "\"\r\n\t,;|#")] && !strchr("%/` ", *name);
     if (!is_plain)
         *text->at++ = '"';
     for (; *name; name++) {
