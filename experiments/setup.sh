@@ -17,11 +17,9 @@ quietly() {
 
 build_program() {
     [[ -n ${EMST_PROGRAM:-} ]] && return
+    "$root/scripts/install-packages" build bench
     echo "Building emst" >&2
-    (cd "$root" && quietly cmake --preset release && quietly cmake --build --preset release) || {
-        echo "The build failed. scripts/install-packages installs what it needs." >&2
-        return 1
-    }
+    (cd "$root" && quietly cmake --preset release && quietly cmake --build --preset release)
 }
 
 # Without CGAL this builds nothing, and the experiments say that they leave it out.

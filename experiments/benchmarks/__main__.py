@@ -15,6 +15,10 @@ from . import report
 from .options import parse
 from .suites import Races, Suites
 
+# A peer runs once if that averages over the machine's drift, or leaves it far behind another peer.
+LONG_SECONDS = 10.0
+HOPELESS_FACTOR = 2.0
+
 
 def _chosen(races: Races, words: Sequence[str]) -> Races:
     kept = [
@@ -26,13 +30,14 @@ def _chosen(races: Races, words: Sequence[str]) -> Races:
     return [entries for entries in kept if entries]
 
 
-def _run(races: Races, options: argparse.Namespace, journal: Journal) -> list[Result]:
-    def is_hopeless(result: Result, others: Sequence[Result]) -> bool:
-        best = report.fastest_peer(others, result.instance, result.threads)
-        if report.is_ours(result) or best is None:
-            return False
-        return bool(result.seconds > options.hopeless * best.seconds)
+def _is_once_enough(result: Result, others: Sequence[Result]) -> bool:
+    best = report.fastest_peer(others, result.instance, result.threads)
+    if report.is_ours(result) or best is None:
+        return False
+    return result.seconds > min(LONG_SECONDS, HOPELESS_FACTOR * best.seconds)
 
+
+def _run(races: Races, options: argparse.Namespace, journal: Journal) -> list[Result]:
     results = []
     for number, entries in enumerate(races, 1):
         name = ", ".join(dict.fromkeys(entry.points.name for entry in entries))
@@ -40,7 +45,7 @@ def _run(races: Races, options: argparse.Namespace, journal: Journal) -> list[Re
         finished = journal.get(name)
         if finished is None:
             # An entry on its own is there to show that it finishes.
-            finished = race(entries, options.repeats if len(entries) > 1 else 1, is_hopeless)
+            finished = race(entries, options.repeats if len(entries) > 1 else 1, _is_once_enough)
             journal.add(name, finished)
         results += finished
     return results

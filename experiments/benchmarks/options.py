@@ -57,13 +57,6 @@ def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
         metavar="SHARE",
         help="by how much the total of a --program may differ; default: 1e-10",
     )
-    add(
-        "--hopeless",
-        type=float,
-        default=2.5,
-        metavar="FACTOR",
-        help="run a peer once if it is this much slower than the fastest peer; default: 2.5",
-    )
     add("--huge", action="store_true", help="for scaling: add 10^8 points, which takes 14 GB")
     options = parser.parse_args(arguments)
     options.threads = sorted(set(options.threads))
@@ -72,8 +65,8 @@ def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
         parser.error(f"each --program needs a name of its own, other than emst, {', '.join(PEERS)}")
     if options.program and options.suite != "peers":
         parser.error("--program belongs to the suite peers")
-    if not (options.tolerance >= 0 and options.hopeless >= 1):
-        parser.error("--tolerance must be at least 0, and --hopeless at least 1")
+    if not options.tolerance >= 0:
+        parser.error("--tolerance must be at least 0")
     return options
 
 

@@ -78,10 +78,11 @@ class Suites:
 
         return Entry(points, package, threads, run, tolerance)
 
-    def _command(self, points: PointSet, command: programs.Command) -> list[Entry]:
+    def _command(
+        self, points: PointSet, command: programs.Command, tolerance: float = DOUBLE_TOLERANCE
+    ) -> list[Entry]:
         counts: Sequence[int | None] = self._threads if command.is_threaded else [None]
         solve = functools.partial(command.solve, points, limit=self._options.limit)
-        tolerance = self._options.tolerance
         return [
             Entry(points, command.name, threads, functools.partial(solve, threads or 1), tolerance)
             for threads in counts
@@ -105,7 +106,7 @@ class Suites:
         if "mlpack" in self._options.peers:
             entries.append(self._library("mlpack", tasks.mlpack_tree, points, None))
         for name, words in self._options.program:
-            entries += self._command(points, programs.Command(name, words))
+            entries += self._command(points, programs.Command(name, words), self._options.tolerance)
         return entries
 
     def peers(self) -> Races:
