@@ -2,9 +2,8 @@
 
 import argparse
 import shlex
-from collections.abc import Sequence
 
-from ..harness.options import add_common, count
+from ..harness.options import count, parse_with_common
 
 PEERS = ("quitefastmst", "fast_hdbscan", "mlpack", "cgal")
 SUITES = {
@@ -29,14 +28,13 @@ def _program(text: str) -> tuple[str, list[str]]:
     return name, words
 
 
-def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
+def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="experiments/compare", description="Benchmarks emst beside other programs."
     )
     add = parser.add_argument
     suites = "; ".join(f"{name}: {text}" for name, text in SUITES.items())
     add("suite", nargs="?", default="peers", choices=SUITES, metavar="SUITE", help=suites)
-    add_common(parser, out="build/compare", limit=120)
     add("--threads", type=count, nargs="+", default=[1, 2], metavar="N", help="default: 1 2")
     add("--sets", nargs="+", metavar="WORD", help="only the sets with one of these in their name")
     add("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="for peers; default: all")
@@ -58,7 +56,7 @@ def parse(arguments: Sequence[str] | None = None) -> argparse.Namespace:
         help="by how much the total of a --program may differ; default: 1e-10",
     )
     add("--huge", action="store_true", help="for scaling: add 10^8 points, which takes 14 GB")
-    options = parser.parse_args(arguments)
+    options = parse_with_common(parser, out="build/compare", limit=120)
     options.threads = sorted(set(options.threads))
     names = ["emst", *PEERS, *(name for name, _ in options.program)]
     if len(set(names)) < len(names):

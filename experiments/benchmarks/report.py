@@ -102,9 +102,8 @@ def _against_first_set(results: Results) -> Iterator[str]:
 def _memory(results: Results) -> Iterator[str]:
     def cell(ours: Result) -> str:
         resident = ours.report["resident_bytes"]
-        return (
-            f"{ours.bytes_per_point:.0f} / {resident / ours.points:.0f} ({resident / 1e9:.2f} GB)"
-        )
+        peak = f"{resident / ours.points:.0f} ({resident / 1e9:.2f} GB)" if resident else "unknown"
+        return f"{ours.bytes_per_point:.0f} / {peak}"
 
     yield "Bytes a point: working memory / peak resident size, which includes input and output:"
     yield _grid(_finished(results), cell)

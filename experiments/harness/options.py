@@ -25,7 +25,9 @@ def seconds(text: str) -> float:
     return float(text)
 
 
-def add_common(parser: argparse.ArgumentParser, *, out: str, limit: float) -> None:
+def parse_with_common(
+    parser: argparse.ArgumentParser, *, out: str, limit: float
+) -> argparse.Namespace:
     parser.epilog = (
         "An interrupted run resumes when the same command is given again. EMST_DATA_DIR names a "
         "folder of instances, EMST_PROGRAM an emst that is already built, and EMST_PYTHON a Python "
@@ -34,7 +36,9 @@ def add_common(parser: argparse.ArgumentParser, *, out: str, limit: float) -> No
     add = parser.add_argument
     add("--quick", action="store_true", help="small sets only, to see that all works")
     add("--out", type=Path, default=ROOT / out, metavar="DIR", help=f"default: {out}")
-    add("--repeats", type=count, default=5, metavar="N", help="runs of each program; default: 5")
+    add(
+        "--repeats", type=count, metavar="N", help="runs of each program; default: 5, or 1 if quick"
+    )
     add(
         "--limit",
         type=seconds,
@@ -43,3 +47,6 @@ def add_common(parser: argparse.ArgumentParser, *, out: str, limit: float) -> No
         help=f"stop a run after this long, and record that; default: {limit:g}",
     )
     add("--offline", action="store_true", help="download no instances")
+    options = parser.parse_args()
+    options.repeats = options.repeats or (1 if options.quick else 5)
+    return options

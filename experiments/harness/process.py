@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -68,6 +69,13 @@ def parse_report(text: bytes) -> Report:
     raise RunError(f"its last line of output is not a JSON object: {last_line(text)[:80]!r}")
 
 
+def _resident_bytes(child: resource.struct_rusage) -> int | None:
+    """A child starts with its parent's peak, so a lower peak of its own cannot be known."""
+    if child.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
+        return None
+    return child.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 def run(command: Sequence[object], limit: float, environment: Mapping[str, str] = {}) -> Report:
     """The JSON object that the command prints last, with its peak `resident_bytes` added."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
@@ -89,5 +97,4 @@ def run(command: Sequence[object], limit: float, environment: Mapping[str, str] 
         messages.seek(0)
         if process.returncode != 0:
             raise RunError(last_line(messages.read()) or f"exit status {process.returncode}")
-        resident_unit = 1 if sys.platform == "darwin" else 1024
-        return parse_report(output.read()) | {"resident_bytes": usage.ru_maxrss * resident_unit}
+        return parse_report(output.read()) | {"resident_bytes": _resident_bytes(usage)}
