@@ -1,7 +1,8 @@
 """The figures. A method has the same colour in all of them."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -29,12 +30,15 @@ COLOURS = {
     "sliced-atomic": "#e69f00",
     "adaptive": "#009e73",
 }
-PHASES = ("transfer", "index", "neighbour", "search", "reduce", "merge", "sort")
+PHASES = ("transfer", "index", "neighbour", *measures.ROUND_STEPS, "sort")
 
 
-def _panels(titles: Sequence[str], *, share_y: bool = False) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(max(8, 5 * len(titles)), 4.4), layout="constrained")
-    panels = list(figure.subplots(1, len(titles), sharey=share_y, squeeze=False)[0])
+def _panels(
+    titles: Sequence[str], rows: int = 1, *, share_y: bool = False
+) -> tuple[Figure, list[Axes]]:
+    columns = len(titles) // rows
+    figure = Figure(figsize=(max(8, 5 * columns), 0.8 + 3.6 * rows), layout="constrained")
+    panels = list(figure.subplots(rows, columns, sharey=share_y, squeeze=False).flat)
     for panel, title in zip(panels, titles, strict=True):
         panel.set_title(title)
         panel.spines[["top", "right"]].set_visible(False)
@@ -54,26 +58,36 @@ def _name(result: Result) -> str:
     return result.program + (f", {result.threads} threads" if result.threads != 1 else "")
 
 
-def _against_points(panel: Axes, runs: Results, measure: str, style: str, **line: str) -> None:
+def _against_points(
+    panel: Axes,
+    runs: Results,
+    measure: Callable[[Result], float | None],
+    style: str,
+    *,
+    colour: str,
+    label: str,
+) -> None:
     if runs:
-        values = [measures.MEASURES[measure](run) or math.nan for run in runs]
-        panel.loglog([run.points for run in runs], values, style, markersize=4, **line)
+        values = [measure(run) or math.nan for run in runs]
+        size = 4 if "-" in style else 3 if style in "o^" else 5
+        panel.loglog(
+            [run.points for run in runs], values, style, ms=size, color=colour, label=label
+        )
     panel.set_xlabel("points")
 
 
 def time_against_points(results: Results) -> Figure:
-    figure, panels = _panels(["Uniform sets", "TSPLIB and National instances"], share_y=True)
-    for device, styles in (("cpu", ("o-", "o")), ("cuda", ("^--", "^"))):
+    figure, (uniform, real) = _panels(["Uniform sets", "TSPLIB and National instances"])
+    for device, line, marker in (("cpu", "-", "o"), ("cuda", "--", "^")):
         for method, colour in COLOURS.items():
-            for panel, families, style in zip(
-                panels, (["uniform"], REAL_FAMILIES), styles, strict=True
-            ):
-                if runs := measures.select(results, families, method, device):
-                    _against_points(
-                        panel, runs, "seconds", style, color=colour, label=_name(runs[0])
-                    )
-    panels[0].set_ylabel("seconds")
-    _legend(panels[0])
+            if runs := measures.select(results, ["uniform"], method, device):
+                plot = functools.partial(_against_points, colour=colour, label=_name(runs[0]))
+                plot(uniform, runs, lambda run: run.seconds, marker + line)
+                runs = measures.select(results, REAL_FAMILIES, method, device)
+                plot(real, runs, lambda run: 1e6 * run.seconds / run.points, marker)
+    uniform.set_ylabel("seconds")
+    real.set_ylabel("microseconds a point")
+    _legend(uniform)
     return figure
 
 
@@ -103,9 +117,9 @@ def time_by_phase(results: Results) -> Figure:
     return figure
 
 
-def _by_round(panel: Axes, runs: Results, counter: str, *, per_point: bool) -> None:
+def _by_round(panel: Axes, runs: Results, by_round: measures.ByRound) -> None:
     for run in runs:
-        values = np.array(measures.per_round(run, counter)) / (run.points if per_point else 1)
+        values = by_round(run)
         colour = colormaps["viridis"](0.9 * (6 - math.log10(run.points)) / 3)
         rounds = range(1, len(values) + 1)
         panel.semilogy(rounds, values, "o-", markersize=4, color=colour, label=f"{run.points:,}")
@@ -114,18 +128,21 @@ def _by_round(panel: Axes, runs: Results, counter: str, *, per_point: bool) -> N
 
 
 def cells_by_round(results: Results) -> Figure:
-    figure, panels = _panels(["spiral, uniform sets", "sliced, uniform sets"], share_y=True)
-    for panel, method in zip(panels, ("spiral", "sliced-sequential"), strict=True):
+    titles = [f"{method}, uniform sets" for method in measures.PAPER_METHODS]
+    figure, panels = _panels([*titles, "", ""], rows=2, share_y=True)
+    for column, method in enumerate(("spiral", "sliced-sequential")):
         runs = measures.select(results, ["uniform"], method)
-        _by_round(panel, runs, "cells_visited", per_point=True)
-    panels[0].set_ylabel("cells visited per query (one query a point)")
+        _by_round(panels[column], runs, measures.cells_per_query)
+        _by_round(panels[2 + column], runs, measures.cells_per_point)
+    panels[0].set_ylabel("cells visited per query")
+    panels[2].set_ylabel("cells visited per point, searching or not")
     _legend(panels[1], "points")
     return figure
 
 
 def bfs_depth(results: Results) -> Figure:
     figure, (panel,) = _panels(["Depth of the BFS, uniform sets"])
-    _by_round(panel, measures.select(results, ["uniform"], "sliced"), "bfs_depth", per_point=False)
+    _by_round(panel, measures.select(results, ["uniform"], "sliced"), measures.bfs_depth)
     panel.set_ylabel("levels of the deepest tree")
     _legend(panel, "points")
     return figure
@@ -138,15 +155,15 @@ def breakdown(results: Results) -> Figure:
         for number, family in enumerate((*LARGEST, *REAL_FAMILIES)):
             runs = measures.select(results, [family], "sliced-sequential")
             style = {"tsplib": "+", "national": "x"}.get(family, "o-")
-            measure = f"worst_{counter}_per_query"
-            _against_points(panel, runs, measure, style, color=f"C{number}", label=family)
-    panels[0].set_ylabel("mean over the points, in the worst round")
+            measure = measures.MEASURES[f"{counter}_per_query"]
+            _against_points(panel, runs, measure, style, colour=f"C{number}", label=family)
+    panels[0].set_ylabel("mean over the queries, in the worst round")
     _legend(panels[0])
     return figure
 
 
 def forests(hierarchy: Hierarchy) -> Figure:
-    columns = 3
+    columns, box = 3, (-0.02, 1.02)
     rows = math.ceil(len(hierarchy.labels) / columns)
     figure = Figure(figsize=(10, 3.5 * rows), layout="constrained")
     for number, labels in enumerate(hierarchy.labels, 1):
@@ -156,7 +173,7 @@ def forests(hierarchy: Hierarchy) -> Figure:
         panel.add_collection(LineCollection(list(hierarchy.points[edges]), colors=colours, lw=1))
         trees = len(set(labels))
         title = f"Round {number}: " + (f"{trees} trees" if trees > 1 else "the tree")
-        panel.set(xlim=(0, 1), ylim=(0, 1), aspect=1, xticks=[], yticks=[], title=title)
+        panel.set(xlim=box, ylim=box, aspect=1, xticks=[], yticks=[], title=title)
     return figure
 
 

@@ -10,6 +10,9 @@ from ..harness.race import OK, Result
 # Below this, fixed costs and the grid's border hide the growth.
 LEAST_FITTED_POINTS = 3000
 PAPER_METHODS = ("spiral", "sliced")
+ROUND_STEPS = ("search", "reduce", "merge")
+
+ByRound = Callable[[Result], list[float]]
 
 
 def rounds(result: Result) -> list[Report]:
@@ -20,22 +23,49 @@ def per_round(result: Result, counter: str) -> list[float]:
     return [each[counter] for each in rounds(result)]
 
 
-def _worst_round(counter: str, *, per_point: bool) -> Callable[[Result], float | None]:
+def cells_per_point(result: Result) -> list[float]:
+    return [each["cells_visited"] / result.points for each in rounds(result)]
+
+
+def _per_query(result: Result, counter: str) -> list[float]:
+    """A query is a point that searched. The others kept a candidate or had retired, at no cost."""
+    return [each[counter] / max(each["searches"], 1) for each in rounds(result)]
+
+
+def cells_per_query(result: Result) -> list[float]:
+    return _per_query(result, "cells_visited")
+
+
+def distances_per_query(result: Result) -> list[float]:
+    return _per_query(result, "distances")
+
+
+def bfs_depth(result: Result) -> list[float]:
+    return per_round(result, "bfs_depth")
+
+
+def _round_seconds(result: Result) -> list[float]:
+    return [sum(each[f"{step}_seconds"] for step in ROUND_STEPS) for each in rounds(result)]
+
+
+def _worst_round(by_round: ByRound) -> Callable[[Result], float | None]:
     """None for methods without a grid, whose counters mean something else."""
 
     def measure(result: Result) -> float | None:
         if result.status != OK or not result.program.startswith(PAPER_METHODS):
             return None
-        return max(per_round(result, counter)) / (result.points if per_point else 1) or None
+        return max(by_round(result)) or None
 
     return measure
 
 
 MEASURES: dict[str, Callable[[Result], float | None]] = {
     "seconds": lambda result: result.seconds if result.status == OK else None,
-    "worst_cells_per_query": _worst_round("cells_visited", per_point=True),
-    "worst_distances_per_query": _worst_round("distances", per_point=True),
-    "bfs_depth": _worst_round("bfs_depth", per_point=False),
+    "round_seconds": _worst_round(_round_seconds),
+    "cells_per_point": _worst_round(cells_per_point),
+    "cells_per_query": _worst_round(cells_per_query),
+    "distances_per_query": _worst_round(distances_per_query),
+    "bfs_depth": _worst_round(bfs_depth),
     "bytes_per_point": lambda result: result.bytes_per_point,
 }
 

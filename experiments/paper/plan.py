@@ -1,6 +1,7 @@
 """Which methods run on which sets, and how each tree is checked."""
 
 import functools
+import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,6 +78,8 @@ def _check_tree(points: PointSet, report: Report, expected: dict[str, int | None
     tour = points.instance and points.instance.best_tour
     if tour and report["tsplib_length"] > tour:
         raise WrongResultError(f"length {report['tsplib_length']} exceeds the best tour, {tour}")
+    if report["rounds"] > math.ceil(math.log2(points.count)):
+        raise WrongResultError(f"{report['rounds']} rounds, though each must halve the components")
     for key in ("sum_uv", "tsplib_length"):
         found = report.get(key)
         if found != expected.setdefault(key, getattr(points.instance, key, found)):

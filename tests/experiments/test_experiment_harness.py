@@ -96,6 +96,15 @@ def test_a_growth_exponent_is_recovered_without_the_smallest_set():
     assert (row["seconds"], row["least_points"], row["bfs_depth"]) == ("1.50", 3000, "")
 
 
+def test_a_query_is_a_point_that_searched():
+    result = timed("a", "sliced", 1, 1)
+    counts = [(1000, 9000), (10, 500), (0, 0)]
+    rounds = [{"searches": searches, "cells_visited": cells} for searches, cells in counts]
+    result.report = {"statistics": {"round": rounds}}
+    worst = [measures.MEASURES[f"cells_per_{each}"](result) for each in ("point", "query")]
+    assert worst == [9, 50]
+
+
 def test_a_method_that_was_too_slow_skips_the_larger_sets_of_that_family(program, tmp_path):
     runner = plan.Runner({"gpu": "", "threads": 2}, 60, 1)
     earlier = [timed("small", "prim", 1, 0, "time-limit")]
