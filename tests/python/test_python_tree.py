@@ -250,6 +250,6 @@ def test_cuda_runs_or_says_why_not():
     try:
         tree = emst.tree(LINE, device="cuda")
     except RuntimeError as error:
-        assert "CUDA" in str(error) or "GPU" in str(error)
+        assert any(cause in str(error) for cause in ("CUDA", "GPU", "NVIDIA"))
     else:
         assert (tree.info["device"], tree.total_length) == ("cuda", 15)
