@@ -23,17 +23,22 @@ if(EMST_TEST_CUDA_ON_HOST)
   add_subdirectory(cuda/host)
 endif()
 
-# Adds .cu files to both builds. Under EMST_WERROR a register spill in one of their kernels fails
-# the build, except after MAY_SPILL, which is for the kernels that Thrust brings.
+# Adds .cu files to both builds. Under EMST_WERROR the build fails if one of their kernels uses local
+# memory. Those after MAY_USE_STACK may, unless to spill registers, and those after MAY_SPILL, which
+# is for the kernels that Thrust brings, are free.
 function(emst_add_cuda_sources)
-  cmake_parse_arguments(given "" "" MAY_SPILL ${ARGN})
-  foreach(name ${given_UNPARSED_ARGUMENTS} ${given_MAY_SPILL})
+  cmake_parse_arguments(given "" "" "MAY_USE_STACK;MAY_SPILL" ${ARGN})
+  foreach(name ${given_UNPARSED_ARGUMENTS} ${given_MAY_USE_STACK} ${given_MAY_SPILL})
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name})
     if(emst_with_cuda)
       target_sources(emst_backend PRIVATE ${source})
+      set(checks --warning-as-error,--warn-on-spills)
+      if(name IN_LIST given_UNPARSED_ARGUMENTS)
+        string(APPEND checks ,--warn-on-local-memory-usage)
+      endif()
       if(EMST_WERROR AND NOT name IN_LIST given_MAY_SPILL)
         set_source_files_properties(${source} TARGET_DIRECTORY emst_backend
-          PROPERTIES COMPILE_OPTIONS -Xptxas=--warn-on-spills,--warning-as-error)
+          PROPERTIES COMPILE_OPTIONS $<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=${checks}>)
       endif()
     endif()
     if(TARGET emst_hostcuda)

@@ -159,7 +159,7 @@ struct core_search {
     EMST_KERNEL_INLINE void visit_all(Visitor &visitor, uint32_t site) const {
         uint32_t leaf = tree.leaf_of[site];
         visitor.scan(tree.links[leaf].left, tree.links[leaf].right);
-        uint32_t visits = walk<double, D>(tree.links, tree.boxes, leaf).run(visitor);
+        uint32_t visits = walk_from(tree, leaf).run(visitor);
         work.count_work(site, visits, visitor.distances);
     }
 

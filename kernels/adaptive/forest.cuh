@@ -7,6 +7,7 @@
 #define EMST_ADAPTIVE_FOREST_CUH
 
 #include "adaptive/neighbours.cuh"
+#include "adaptive/oriented.cuh"
 #include "shared/edge_order.h"
 
 namespace emst_cuda::adaptive {
@@ -15,8 +16,11 @@ namespace emst_cuda::adaptive {
 struct work_list {
     array<uint32_t> items, length;
 
-    EMST_KERNEL void append(uint32_t item) const {
-        items[atomic_add(length[0], 1U)] = item;
+    /* Returns the item's place. */
+    EMST_KERNEL uint32_t append(uint32_t item) const {
+        uint32_t place = atomic_increment(length[0]);
+        items[place] = item;
+        return place;
     }
 };
 
@@ -57,6 +61,7 @@ struct forest {
 
     /* By node: at most the reach of any foreign edge from a group. */
     array<double> group_floors;
+    oriented_boxes<D> oriented;
 
     EMST_KERNEL emst_edge_rank rank(uint32_t a, uint32_t b) const {
         double squared = squared_length(tree.positions[a], tree.positions[b]);

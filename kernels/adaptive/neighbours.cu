@@ -35,7 +35,7 @@ EMST_KERNEL_INLINE float float_of(uint32_t key) {
 template <class Real, uint32_t D>
 struct geometry {
     array<position<Real, D>> positions;
-    array<box<Real, D>> boxes;
+    array<box<Real, D>> boxes, cells;
 };
 
 /* Every site that it leaves off its list has a key no less than the last on it. */
@@ -105,7 +105,7 @@ struct nearest_search {
     EMST_KERNEL_INLINE void run(const site_tree<D> &tree, tally work) {
         uint32_t leaf = tree.leaf_of[own_site];
         scan(tree.links[leaf].left, tree.links[leaf].right);
-        uint32_t visits = walk<Real, D>(tree.links, space.boxes, leaf).run(*this);
+        uint32_t visits = walk<Real, D>(tree.links, space.boxes, space.cells, leaf).run(*this);
         work.count_work(own_site, visits, distances);
     }
 };
@@ -121,6 +121,10 @@ struct float_frame {
         for (uint32_t axis = 0; axis < D; axis++)
             narrow.at[axis] = emst_filter_offset(point.at[axis], origin.at[axis], scale);
         return narrow;
+    }
+
+    EMST_KERNEL box<float, D> offset(box<double, D> wide) const {
+        return {offset(wide.low), offset(wide.high)};
     }
 };
 
@@ -143,13 +147,14 @@ array<float_frame<D>> choose_frame(session &gpu, site_tree<D> tree) {
 template <uint32_t D>
 geometry<float, D> narrow(session &gpu, site_tree<D> tree, array<float_frame<D>> frame) {
     geometry<float, D> space{gpu.allocate<position<float, D>>(tree.site_count),
+                             gpu.allocate<box<float, D>>(tree.node_count),
                              gpu.allocate<box<float, D>>(tree.node_count)};
     gpu.for_each(tree.site_count, [=] EMST_KERNEL(uint32_t site) {
         space.positions[site] = frame[0].offset(tree.positions[site]);
     });
     gpu.for_each(tree.node_count, [=] EMST_KERNEL(uint32_t node) {
-        space.boxes[node] = {frame[0].offset(tree.boxes[node].low),
-                             frame[0].offset(tree.boxes[node].high)};
+        space.boxes[node] = frame[0].offset(tree.boxes[node]);
+        space.cells[node] = frame[0].offset(tree.cells[node]);
     });
     return space;
 }
@@ -215,7 +220,7 @@ struct double_pass {
     EMST_KERNEL void operator()(uint32_t site) const {
         if (result.unlisted_bounds[site] != NEEDS_DOUBLE)
             return;
-        nearest_search<double, D> search({tree.positions, tree.boxes}, site);
+        nearest_search<double, D> search({tree.positions, tree.boxes, tree.cells}, site);
         search.run(tree, work);
         result.lists[site] = search.found;
         result.unlisted_bounds[site] = search.last_key();

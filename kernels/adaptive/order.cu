@@ -2,12 +2,12 @@
  * own cube, so that an outlier cannot flatten the rest. All the crowds of a level sort at once. */
 #include "adaptive/tree.cuh"
 #include "shared/morton.h"
+#include "shared/ordered_bits.h"
 
 namespace emst_cuda::adaptive {
 namespace {
 
 constexpr uint32_t MEMBERS_PER_THREAD = 32;
-constexpr uint64_t SIGN_BIT = uint64_t{1} << 63;
 
 /* The points that a level sorts. Its members are in the order of their places. */
 struct level {
@@ -15,16 +15,6 @@ struct level {
     array<uint32_t> places, crowds, rows;
     array<uint64_t> keys; /* the crowd, then as much of the code as fits */
 };
-
-/* Bits that order as the doubles do. */
-EMST_KERNEL_INLINE uint64_t ordered_bits(double value) {
-    uint64_t bits = emst_double_bits(value);
-    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-}
-
-EMST_KERNEL_INLINE double ordered_value(uint64_t bits) {
-    return emst_bits_double(bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits);
-}
 
 EMST_ANYWHERE inline uint32_t bit_width(uint64_t value) {
 #ifdef __CUDA_ARCH__
@@ -55,7 +45,7 @@ array<extremes<D>> measure_crowds(session &gpu, level now) {
             for (; member < end && now.crowds[member] == crowd; member++) {
                 position<double, D> point = position_of_row<D>(points, now.rows[member]);
                 for (uint32_t axis = 0; axis < D; axis++) {
-                    uint64_t bits = ordered_bits(point.at[axis]);
+                    uint64_t bits = emst_ordered_bits(point.at[axis]);
                     seen.low[axis] = EMST_MIN(seen.low[axis], bits);
                     seen.negated_high[axis] = EMST_MIN(seen.negated_high[axis], ~bits);
                 }
@@ -78,8 +68,8 @@ void write_keys(session &gpu, level now, uint32_t crowd_bits) {
         uint64_t crowd = now.crowds[member];
         double low[D], side = EMST_SMALLEST_CUBE;
         for (uint32_t axis = 0; axis < D; axis++) {
-            low[axis] = ordered_value(cubes[crowd].low[axis]);
-            side = fmax(side, ordered_value(~cubes[crowd].negated_high[axis]) - low[axis]);
+            low[axis] = emst_ordered_double(cubes[crowd].low[axis]);
+            side = fmax(side, emst_ordered_double(~cubes[crowd].negated_high[axis]) - low[axis]);
         }
         position<double, D> point = position_of_row<D>(points, now.rows[member]);
         uint64_t code = emst_morton_code(point.at, low, emst_morton_scale(side, D), D);

@@ -26,7 +26,8 @@ forest<D> plant_forest(session &gpu, site_tree<D> tree, candidates listed) {
                     gpu.allocate<double>(count),
                     {gpu.allocate<uint32_t>(count), gpu.allocate<uint32_t>(1)},
                     gpu.allocate<uint64_t>(count),
-                    gpu.allocate_filled<double>(tree.node_count, 0)};
+                    gpu.allocate_filled<double>(tree.node_count, 0),
+                    reserve_oriented_boxes(gpu, tree)};
     gpu.for_each(count, [=] EMST_KERNEL(uint32_t site) {
         state.labels[site] = state.choosers.items[site] = site;
         state.floors[site] = fmax(listed.unlisted_bound(site), tree.core(site));

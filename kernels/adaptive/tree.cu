@@ -77,8 +77,7 @@ template <uint32_t D>
 struct tree_builder {
     site_tree<D> tree;
     array<uint32_t> cuts;
-    array<uint32_t>
-        far_ends; /* of an inner node: the outermost leaf of the child that came first */
+    array<uint32_t> far_ends; /* by inner node: the outermost leaf of the child that came first */
 
     EMST_KERNEL static box<double, D> joined(box<double, D> a, box<double, D> b) {
         for (uint32_t axis = 0; axis < D; axis++) {
@@ -138,16 +137,30 @@ struct tree_builder {
     }
 };
 
+/* A face of a cell touches the other child of the nearest ancestor that splits on that side. */
 template <uint32_t D>
-void mark_inner_faces(session &gpu, site_tree<D> tree) {
+void find_cells(session &gpu, site_tree<D> tree) {
     gpu.for_each(tree.node_count, [=] EMST_KERNEL(uint32_t node) {
-        box<double, D> own = tree.boxes[node], all = tree.boxes[tree.root[0]];
-        uint32_t faces = 0;
+        box<double, D> own = tree.boxes[node], all = tree.boxes[tree.root[0]], cell;
+        uint32_t open_faces = 0; /* bits 2a and 2a + 1 are the low and high face of axis a */
         for (uint32_t axis = 0; axis < D; axis++) {
-            faces |= (own.low.at[axis] > all.low.at[axis] ? 1U : 0U) << 2 * axis;
-            faces |= (own.high.at[axis] < all.high.at[axis] ? 2U : 0U) << 2 * axis;
+            cell.low.at[axis] = -INFINITY;
+            cell.high.at[axis] = INFINITY;
+            open_faces |= (own.low.at[axis] > all.low.at[axis] ? 1U : 0U) << 2 * axis;
+            open_faces |= (own.high.at[axis] < all.high.at[axis] ? 2U : 0U) << 2 * axis;
         }
-        tree.links[node].inner_faces = static_cast<uint16_t>(faces);
+        tree.cells[node] = cell;
+        for (uint32_t child = node, up = tree.links[node].parent; open_faces && up != EMST_NONE;) {
+            node_links split = tree.links[up];
+            uint32_t axis = split.axis, face = (child == split.left ? 2U : 1U) << 2 * axis;
+            if ((open_faces & face) && child == split.left)
+                tree.cells[node].high.at[axis] = tree.boxes[split.right].low.at[axis];
+            else if (open_faces & face)
+                tree.cells[node].low.at[axis] = tree.boxes[split.left].high.at[axis];
+            open_faces &= ~face;
+            child = up;
+            up = split.parent;
+        }
     });
 }
 
@@ -170,13 +183,14 @@ site_tree<D> build_tree(session &gpu, morton_order order) {
     site_tree<D> tree{};
     array<uint32_t> cuts = make_leaves(gpu, make_sites(gpu, order, tree), tree);
     tree.boxes = gpu.allocate<box<double, D>>(tree.node_count);
+    tree.cells = gpu.allocate<box<double, D>>(tree.node_count);
     tree.spans = gpu.allocate<node_sites>(tree.node_count);
     tree.group_of = gpu.allocate<uint32_t>(tree.site_count);
     tree.root = gpu.allocate<uint32_t>(1);
     session::scope temporaries(gpu);
     gpu.for_each(tree.node_count / 2 + 1,
                  tree_builder<D>{tree, cuts, gpu.allocate_filled<uint32_t>(tree.node_count, 0xFF)});
-    mark_inner_faces(gpu, tree);
+    find_cells(gpu, tree);
     assign_groups(gpu, tree);
     return tree;
 }

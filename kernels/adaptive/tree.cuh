@@ -1,8 +1,8 @@
 /* The adaptive engine's index: a binary radix tree over the sites in Morton order. A site is a
  * place where one or more points lie, and D is 2 or 3: points on a line get a second axis of zeros.
  *
- * Every split is an axis-parallel plane, so a site outside a subtree lies beyond one of the faces
- * of that subtree's box. */
+ * Every split is an axis-parallel plane. So around a subtree's box there is a wider one, its cell,
+ * and every other site lies on or beyond a face of that. */
 #ifndef EMST_ADAPTIVE_TREE_CUH
 #define EMST_ADAPTIVE_TREE_CUH
 
@@ -30,8 +30,7 @@ struct alignas(16) box {
 struct alignas(16) node_links {
     uint32_t parent;      /* EMST_NONE at the root */
     uint32_t left, right; /* the children; of a leaf, its first site and the one past its last */
-    uint16_t axis;        /* of the split */
-    uint16_t inner_faces; /* bits 2a and 2a + 1: sites lie beyond the low and high face of axis a */
+    uint32_t axis;        /* of the split */
 };
 
 struct node_sites {
@@ -65,7 +64,7 @@ struct site_tree {
 
     /* By node. */
     array<node_links> links;
-    array<box<double, D>> boxes;
+    array<box<double, D>> boxes, cells; /* a face with no site beyond it is at infinity */
     array<node_sites> spans;
     array<uint64_t> least_cores; /* as bits, or empty */
 

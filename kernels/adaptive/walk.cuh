@@ -17,8 +17,16 @@ namespace emst_cuda::adaptive {
 template <class Real, uint32_t D>
 class walk {
   public:
-    EMST_KERNEL walk(array<node_links> all_links, array<box<Real, D>> all_boxes, uint32_t start)
-        : links(all_links), boxes(all_boxes), done(start), top(start) {}
+    EMST_KERNEL walk(array<node_links> all_links, array<box<Real, D>> all_boxes,
+                     array<box<Real, D>> all_cells, uint32_t start)
+        : links(all_links), boxes(all_boxes), cells(all_cells), done(start), root(start),
+          top(start) {}
+
+    /* Makes it search these subtrees alone, in place of climbing. */
+    EMST_KERNEL void confine_to(const uint32_t *subtrees, uint32_t count) {
+        listed = subtrees;
+        listed_count = count;
+    }
 
     /* Visits everything outside the starting node, and returns how many nodes that took. Finding a
      * leaf and scanning it are separate loops, so that the threads of a warp scan together. */
@@ -30,13 +38,15 @@ class walk {
     }
 
   private:
+    static constexpr Real FAR_OFF_CENTRE = 5; /* in half widths */
+
     template <class Visitor>
     EMST_KERNEL_INLINE bool next_leaf(Visitor &visitor) {
         for (;;) {
             uint32_t node = next_subtree(visitor);
             if (node == EMST_NONE)
                 return false;
-            for (; visits++, visitor.enters(node); node = nearer_child(node, visitor.bounds))
+            for (; visits++, visitor.enters(node); node = nearer_child(node, visitor.bounds.low))
                 if (is_leaf(node)) {
                     done = node;
                     return true;
@@ -47,53 +57,76 @@ class walk {
 
     template <class Visitor>
     EMST_KERNEL_INLINE uint32_t next_subtree(Visitor &visitor) {
-        while (done != top) {
+        while (done != root) {
             uint32_t parent = links[done].parent;
-            if (parent != top && done == nearer_child(parent, visitor.bounds))
+            if (done == nearer_child(parent, visitor.bounds.low))
                 return other_child(parent, done);
             done = parent;
         }
-        node_links own = links[top];
+        if (listed)
+            return root = listed_count > 0 ? listed[--listed_count] : EMST_NONE;
+        uint32_t parent = links[top].parent;
         visits++;
-        if (own.parent == EMST_NONE || visitor.stops_at(gap_to_outside(own, visitor.bounds)))
+        if (parent == EMST_NONE || visitor.stops_at(gap_to_outside(visitor.bounds)))
             return EMST_NONE;
-        top = own.parent;
-        return other_child(top, done);
+        root = other_child(parent, top);
+        top = parent;
+        return root;
     }
 
     EMST_KERNEL uint32_t other_child(uint32_t parent, uint32_t child) const {
         return links[parent].left ^ links[parent].right ^ child;
     }
 
-    /* A guess, but the same one on the way back up. */
-    EMST_KERNEL uint32_t nearer_child(uint32_t node, const box<Real, D> &query) const {
+    /* A guess, but the same one on the way back up. The query comes by value, or nvcc would index
+     * it by the axis, and so move the whole visitor from registers to local memory. */
+    EMST_KERNEL uint32_t nearer_child(uint32_t node, position<Real, D> query) const {
         node_links own = links[node];
-        Real query_at = query.low.at[0];
-        for (uint32_t axis = 1; axis < D; axis++)
-            query_at = axis == own.axis ? query.low.at[axis] : query_at;
+        Real x = query.at[0], y = query.at[1], last = query.at[D - 1];
+        Real query_at = own.axis == 0 ? x : own.axis == 1 ? y : last;
         Real low = boxes[node].low.at[own.axis], high = boxes[node].high.at[own.axis];
-        return query_at + query_at < low + high ? own.left : own.right;
+        Real off_centre = (query_at - low) + (query_at - high);
+        bool is_left = fabs(off_centre) <= FAR_OFF_CENTRE * (high - low)
+                           ? off_centre < 0
+                           : is_centre_nearer(own.left, own.right, query);
+        return is_left ? own.left : own.right;
+    }
+
+    /* From afar the side of the split says little. It would lead a search along a slanted line from
+     * the wrong end, where every leaf improves on the one before. */
+    EMST_KERNEL bool is_centre_nearer(uint32_t node, uint32_t other, position<Real, D> to) const {
+        Real excess = 0;
+        for (uint32_t axis = 0; axis < D; axis++) {
+            Real own = boxes[node].low.at[axis] + boxes[node].high.at[axis];
+            Real others = boxes[other].low.at[axis] + boxes[other].high.at[axis];
+            excess += (own - others) * (own + others - 4 * to.at[axis]);
+        }
+        return excess < 0;
     }
 
     /* Rounding is monotonic, so no site outside `top` has a lesser computed squared distance. */
-    EMST_KERNEL Real gap_to_outside(node_links own, const box<Real, D> &query) const {
-        box<Real, D> inside = boxes[top];
+    EMST_KERNEL Real gap_to_outside(const box<Real, D> &query) const {
+        box<Real, D> cell = cells[top];
         Real least = INFINITY;
-        for (uint32_t axis = 0; axis < D; axis++) {
-            if (own.inner_faces & 1U << 2 * axis)
-                least = EMST_MIN(least, query.low.at[axis] - inside.low.at[axis]);
-            if (own.inner_faces & 2U << 2 * axis)
-                least = EMST_MIN(least, inside.high.at[axis] - query.high.at[axis]);
-        }
+        for (uint32_t axis = 0; axis < D; axis++)
+            least = fmin(least, fmin(query.low.at[axis] - cell.low.at[axis],
+                                     cell.high.at[axis] - query.high.at[axis]));
         return least * least;
     }
 
     array<node_links> links;
-    array<box<Real, D>> boxes;
+    array<box<Real, D>> boxes, cells;
     uint32_t done; /* the subtree last dealt with */
-    uint32_t top;  /* the start's ancestor that is being searched */
-    uint32_t visits = 0;
+    uint32_t root; /* of the sibling, or listed subtree, that is being searched */
+    uint32_t top;  /* the start's ancestor that has been climbed to */
+    const uint32_t *listed = nullptr;
+    uint32_t listed_count = 0, visits = 0;
 };
+
+template <uint32_t D>
+EMST_KERNEL_INLINE walk<double, D> walk_from(const site_tree<D> &tree, uint32_t start) {
+    return {tree.links, tree.boxes, tree.cells, start};
+}
 
 } // namespace emst_cuda::adaptive
 #endif

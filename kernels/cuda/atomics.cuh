@@ -22,7 +22,16 @@ EMST_KERNEL_INLINE void atomic_write(T &word, T value) {
     device_atomic<T>(word).store(value, cuda::memory_order_relaxed);
 }
 
-/* This and the next return the value before. */
+/* This and the next two return the value before. nvcc turns the intrinsic into one operation for
+ * all the threads of a warp that share the word. */
+EMST_KERNEL_INLINE uint32_t atomic_increment(uint32_t &word) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(&word, 1U);
+#else
+    return device_atomic<uint32_t>(word).fetch_add(1, cuda::memory_order_relaxed);
+#endif
+}
+
 template <class T>
 EMST_KERNEL_INLINE T atomic_add(T &word, T value) {
     return device_atomic<T>(word).fetch_add(value, cuda::memory_order_relaxed);
@@ -31,12 +40,6 @@ EMST_KERNEL_INLINE T atomic_add(T &word, T value) {
 template <class T>
 EMST_KERNEL_INLINE T atomic_exchange(T &word, T value) {
     return device_atomic<T>(word).exchange(value, cuda::memory_order_relaxed);
-}
-
-template <class T>
-EMST_KERNEL_INLINE bool atomic_replace(T &word, T expected, T value) {
-    return device_atomic<T>(word).compare_exchange_strong(expected, value,
-                                                          cuda::memory_order_relaxed);
 }
 
 /* These two read first, so that the many threads that cannot win do not queue at one word. */

@@ -143,11 +143,12 @@ emst_status session::run(emst_job *job, size_t working_bytes, void (*solve)(sess
 } // namespace emst_cuda
 
 emst_status emst_cuda_probe(emst_gpu_info *info, emst_error *error) {
-    return emst_cuda::guarded(error, [&] {
+    emst_status status = emst_cuda::guarded(error, [&] {
         emst_cuda::start_device();
         if (info)
             emst_cuda::runtime::describe(info);
     });
+    return status == EMST_OK ? EMST_OK : EMST_ERROR_NO_DEVICE;
 }
 
 bool emst_cuda_is_started(void) {

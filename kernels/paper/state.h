@@ -10,6 +10,7 @@
 #include "paper/cells.h"
 #include "shared/edge_order.h"
 #include "shared/geometry.h"
+#include "shared/ordered_bits.h"
 
 /* What a step counts. The back end sums it over the points. */
 typedef struct emst_tally {
@@ -84,15 +85,5 @@ typedef struct emst_paper {
     /* The tree. A root puts its edge in its own slot when it hooks; twins' edges follow `count`. */
     uint64_t *edge_ends, *edge_squared;
 } emst_paper;
-
-/* Numbers that order as the doubles do. */
-EMST_SHARED uint64_t emst_ordered_bits(double value) {
-    uint64_t bits = emst_double_bits(value);
-    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
-}
-
-EMST_SHARED double emst_ordered_double(uint64_t bits) {
-    return emst_bits_double(bits >> 63 ? bits ^ UINT64_C(1) << 63 : ~bits);
-}
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <emst/generate.h>
 
+#include "shapes.h"
 #include "support/solver_suite.h"
 #include "support/testing.h"
 

@@ -34,6 +34,37 @@ static void agrees_with_the_cpu_on_every_kind_of_set(void **state) {
         }
 }
 
+static void agrees_with_the_cpu_on_shapes_side_by_side(void **state) {
+    (void)state;
+    for (size_t dimensions = 2; dimensions <= 3; dimensions++)
+        for (shape each = 0; each < SHAPES; each++) {
+            assert_devices_agree(make_shape(each, 12000, dimensions, 2), 1, shape_name(each));
+            assert_devices_agree(make_shape(each, 12000, dimensions, 9), 1 + each % 2 * 4,
+                                 shape_name(each));
+        }
+}
+
+/* The gaps between oriented boxes are tightest here: short slanted lines, so far apart that
+ * rounding decides among many pairs, at sizes up to where squares would underflow. */
+static void is_exact_where_rounding_decides_between_slanted_lines(void **state) {
+    (void)state;
+    enum { COUNT = 1200, TRIALS = 60 };
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t dimensions = 2 + (size_t)trial % 2;
+        point_set set = make_point_set(SET_UNIFORM, COUNT, dimensions, (uint64_t)trial);
+        double angle = trial + 0.5, length = ldexp(1, -trial / 3);
+        int exponent = trial % 5 == 0 ? -430 : 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            double *point = set.coordinates + i * dimensions, side = (double)(i % 2);
+            double along = length * (trial % 4 < 2 ? point[0] : ((double)i - side) / COUNT);
+            point[dimensions - 1] = ldexp(along / 3, exponent);
+            point[0] = ldexp(along * cos(angle) - side * sin(angle), exponent);
+            point[1] = ldexp(along * sin(angle) + side * cos(angle), exponent);
+        }
+        assert_devices_agree(set, 1, "far slanted lines");
+    }
+}
+
 static void agrees_with_the_cpu_under_large_min_samples(void **state) {
     (void)state;
     for (set_kind kind = 0; kind < SET_KINDS; kind++) {
@@ -71,6 +102,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(is_exact_at_the_edge_of_float_resolution),
         cmocka_unit_test(agrees_with_the_cpu_on_every_kind_of_set),
+        cmocka_unit_test(agrees_with_the_cpu_on_shapes_side_by_side),
+        cmocka_unit_test(is_exact_where_rounding_decides_between_slanted_lines),
         cmocka_unit_test(agrees_with_the_cpu_under_large_min_samples),
         cmocka_unit_test(agrees_with_the_cpu_on_a_million_points),
     };

@@ -45,13 +45,13 @@ static size_t survive_each_failure(point_set set, emst_options options, emst_hos
     return nth - 1;
 }
 
-static void survives_the_failure_of_any_call(void **state) {
-    (void)state;
-    point_set set = make_point_set(SET_OUTLIER, 120, 3, 1);
+/* Frees the set. */
+static void survive_any_failure(point_set set, emst_method method, size_t min_samples) {
     emst_statistics statistics = EMST_STATISTICS_INIT;
     emst_options options = options_for(EMST_DEVICE_CUDA);
     options.statistics = &statistics;
-    options.min_samples = 3;
+    options.method = method;
+    options.min_samples = min_samples;
     for (emst_hostcuda_call kind = 0; kind < EMST_HOSTCUDA_CALL_KINDS; kind++) {
         options.context = NULL;
         assert_true(survive_each_failure(set, options, kind) > 0);
@@ -61,6 +61,12 @@ static void survives_the_failure_of_any_call(void **state) {
         assert_int_equal(emst_hostcuda_live_allocations(), 0);
     }
     free(set.coordinates);
+}
+
+static void survives_the_failure_of_any_call(void **state) {
+    (void)state;
+    survive_any_failure(make_point_set(SET_OUTLIER, 120, 3, 1), EMST_METHOD_ADAPTIVE, 3);
+    survive_any_failure(make_point_set(SET_UNIFORM, 300, 2, 1), EMST_METHOD_SLICED, 1);
 }
 
 static void survives_outgrowing_its_allocation(void **state) {

@@ -48,6 +48,10 @@ static void stays_within_three_times_uniform(void **state) {
             assert_within(work_on(make_point_set(kind, COUNT / 2, dimensions, 1), 1), 3, uniform,
                           name, dimensions);
         }
+        for (shape each = 0; each < SHAPES; each++)
+            for (size_t copies = 2; copies <= 10; copies += 8)
+                assert_within(work_on(make_shape(each, COUNT, dimensions, copies), 1), 3, uniform,
+                              shape_name(each), dimensions);
     }
 }
 
@@ -74,16 +78,44 @@ static void is_not_quadratic_when_lengths_round_alike(void **state) {
                   work_on(generated(EMST_DISTRIBUTION_UNIFORM, COUNT, 2), 1), "columns", 2);
 }
 
+/* Ties make the first line whole in one round, and it must search while the other is in pieces. */
+static void is_not_slow_when_one_line_waits_for_another(void **state) {
+    (void)state;
+    point_set lines = generated(EMST_DISTRIBUTION_UNIFORM, COUNT, 2);
+    for (size_t i = 0; i < COUNT; i++) {
+        double *point = lines.coordinates + 2 * i, side = (double)(i % 2) * COUNT;
+        double along = i % 2 ? COUNT * point[0] : (double)i;
+        point[0] = along + side;
+        point[1] = along - side;
+    }
+    assert_within(work_on(lines, 1), 3, work_on(generated(EMST_DISTRIBUTION_UNIFORM, COUNT, 2), 1),
+                  "lines", 2);
+}
+
+/* Small clusters are mostly surface, where searches are short. So a set that is cheaper than the
+ * uniform one may also catch up with it. */
+static void assert_grows_as_log(point_set few, point_set many, work uniform, const char *name) {
+    work base = work_on(few, 1);
+    base = (work){fmax(base.nodes, uniform.nodes), fmax(base.distances, uniform.distances)};
+    assert_within(work_on(many, 1), log((double)many.count) / log((double)few.count), base, name,
+                  few.dimensions);
+}
+
 static void grows_no_faster_than_log_n(void **state) {
     (void)state;
-    enum { FEW = 20000, MANY = 320000 };
+    enum { MANY = 8 * COUNT };
     static const emst_distribution kinds[] = {EMST_DISTRIBUTION_UNIFORM, EMST_DISTRIBUTION_CLUMPED,
                                               EMST_DISTRIBUTION_FAR_CLUSTERS};
-    for (size_t dimensions = 2; dimensions <= 3; dimensions++)
+    for (size_t dimensions = 2; dimensions <= 3; dimensions++) {
+        work uniform = work_on(generated(EMST_DISTRIBUTION_UNIFORM, COUNT, dimensions), 1);
         for (size_t i = 0; i < COUNT_OF(kinds); i++)
-            assert_within(work_on(generated(kinds[i], MANY, dimensions), 1), log(MANY) / log(FEW),
-                          work_on(generated(kinds[i], FEW, dimensions), 1),
-                          emst_distribution_name(kinds[i]), dimensions);
+            assert_grows_as_log(generated(kinds[i], COUNT, dimensions),
+                                generated(kinds[i], MANY, dimensions), uniform,
+                                emst_distribution_name(kinds[i]));
+        shape hardest = dimensions == 2 ? SHAPE_RINGS : SHAPE_PLANES;
+        assert_grows_as_log(make_shape(hardest, COUNT, dimensions, 2),
+                            make_shape(hardest, MANY, dimensions, 2), uniform, shape_name(hardest));
+    }
 }
 
 static void counts_the_same_on_every_run(void **state) {
@@ -104,7 +136,7 @@ static void downloads_one_counter_a_round(void **state) {
     free(solve_or_fail(set, &options));
     assert_int_equal(emst_hostcuda_calls(EMST_HOSTCUDA_DOWNLOAD) - downloads,
                      BEFORE_THE_ROUNDS + statistics.rounds + AFTER_THE_ROUNDS);
-    assert_in_range(statistics.device_bytes, 100 * COUNT, 240 * COUNT);
+    assert_in_range(statistics.device_bytes, 100 * COUNT, 250 * COUNT);
     free(set.coordinates);
 }
 
@@ -113,6 +145,7 @@ int main(void) {
         cmocka_unit_test(stays_within_three_times_uniform),
         cmocka_unit_test(stays_within_three_times_uniform_under_reachability),
         cmocka_unit_test(is_not_quadratic_when_lengths_round_alike),
+        cmocka_unit_test(is_not_slow_when_one_line_waits_for_another),
         cmocka_unit_test(grows_no_faster_than_log_n),
         cmocka_unit_test(counts_the_same_on_every_run),
         cmocka_unit_test(downloads_one_counter_a_round),

@@ -1,6 +1,5 @@
 /* The CUDA source's use of the device, on Thrust's host system. */
 #include "cuda/host/faults.h"
-#include "support/reference.h"
 #include "support/solver_suite.h"
 #include "support/testing.h"
 
@@ -47,37 +46,10 @@ static void goes_down_many_levels_a_launch(void **state) {
     free(set.coordinates);
 }
 
-static void survives_the_failure_of_any_call(void **state) {
-    (void)state;
-    point_set set = make_point_set(SET_UNIFORM, 300, 2, 1);
-    emst_statistics statistics = EMST_STATISTICS_INIT;
-    emst_options options = cuda_options(EMST_REDUCTION_BFS, &statistics);
-    emst_edge *edges = must_allocate(set.count, sizeof *edges);
-    for (emst_hostcuda_call kind = 0; kind < EMST_HOSTCUDA_CALL_KINDS; kind++) {
-        emst_status status = EMST_ERROR_DEVICE;
-        size_t nth = 0;
-        while (status != EMST_OK) {
-            emst_error error = {""};
-            emst_hostcuda_fail(kind, ++nth);
-            status = emst_tree(set.coordinates, set.count, 2, &options, edges, &error);
-            emst_hostcuda_fail(kind, 0);
-            assert_true(status == EMST_OK || error.message[0]);
-            assert_int_equal(emst_hostcuda_live_allocations(), 0);
-        }
-        assert_true(nth > 1);
-        emst_edge *expected = reference_tree(set, 0, NULL);
-        assert_same_tree(edges, expected, set.count, "after failures");
-        free(expected);
-    }
-    free(edges);
-    free(set.coordinates);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocates_once),
         cmocka_unit_test(goes_down_many_levels_a_launch),
-        cmocka_unit_test(survives_the_failure_of_any_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
