@@ -1,9 +1,11 @@
-/* Builds the oriented boxes from the leaves up. A node's frame comes from three of its sites, and
+/* Builds the oriented boxes from the leaves up. A node's frame comes from a few of its sites, and
  * its extents from its children's. A poor frame costs time and never an edge. */
 #include "adaptive/oriented.cuh"
 
 namespace emst_cuda::adaptive {
 namespace {
+
+constexpr uint32_t NORMAL_TRIALS = 6;
 
 /* The first axis stands in for a vector too short to square. */
 template <uint32_t D>
@@ -17,11 +19,11 @@ EMST_KERNEL_INLINE position<double, D> unit(position<double, D> vector) {
     return vector;
 }
 
-/* A unit vector at right angles to `along`, in its plane with `aside` if they span one. A cross
+/* A unit vector at right angles to `along`, and to `normal` unless that is mere rounding. A cross
  * product is only that exact when it is not short. */
 EMST_KERNEL_INLINE position<double, 3> across(position<double, 3> along,
-                                              position<double, 3> aside) {
-    position<double, 3> found = cross(unit(cross(along, aside)), along);
+                                              position<double, 3> normal) {
+    position<double, 3> found = cross(normal, along);
     if (dot(found, found) < 0.25)
         found = fabs(along.at[0]) < 0.7 ? cross({{1, 0, 0}}, along) : cross({{0, 1, 0}}, along);
     return unit(found);
@@ -56,15 +58,28 @@ struct oriented_builder {
         return {fmax(slanted.low, upright.low), fmin(slanted.high, upright.high)};
     }
 
-    /* Morton order starts and ends at opposite corners, and a third of the way is at another. */
+    /* The normal of the widest of a few triangles on `along`, as a thin one says little. */
+    EMST_KERNEL position<double, 3> normal(node_sites span, position<double, 3> along) const {
+        position<double, 3> widest{};
+#pragma unroll 1
+        for (uint32_t trial = 1; trial < NORMAL_TRIALS; trial++) {
+            uint32_t site = span.begin + trial * ((span.end - span.begin) / NORMAL_TRIALS);
+            position<double, 3> found =
+                cross(along, difference(tree.positions[site], tree.positions[span.begin]));
+            if (dot(found, found) > dot(widest, widest))
+                widest = found;
+        }
+        return unit(widest);
+    }
+
+    /* Morton order starts and ends at about opposite corners. */
     EMST_KERNEL void choose_frame(uint32_t node) const {
-        uint32_t first = tree.spans[node].begin, last = tree.spans[node].end - 1;
-        position<double, D> start = tree.positions[first];
-        position<double, D> along = unit(difference(tree.positions[last], start));
+        node_sites span = tree.spans[node];
+        position<double, D> along =
+            unit(difference(tree.positions[span.end - 1], tree.positions[span.begin]));
         oriented.of(node).directions[0] = along;
         if constexpr (D == 3)
-            oriented.of(node).directions[1] =
-                across(along, difference(tree.positions[first + (last - first) / 3], start));
+            oriented.of(node).directions[1] = across(along, normal(span, along));
     }
 
     EMST_KERNEL void find_extents(uint32_t node) const {

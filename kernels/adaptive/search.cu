@@ -18,8 +18,9 @@ constexpr double FAR_BOUND = 16;
 constexpr uint32_t MIXED = EMST_NONE;
 
 /* Where the sites of a group have to look in this round. */
+template <uint32_t D>
 struct survey {
-    enum : uint32_t { ROOM = 12, TOO_MANY = ROOM + 1 };
+    enum : uint32_t { ROOM = D == 2 ? 12 : 28, TOO_MANY = ROOM + 1 };
     double floor; /* at most the reach of any foreign edge that ends outside the listed groups */
     uint32_t top; /* the group's highest ancestor within its component */
     uint32_t count, groups[ROOM];
@@ -31,7 +32,7 @@ struct doubts : forest<D> {
     array<uint32_t> far_scouts;  /* one word */
     array<uint32_t> node_labels; /* the one component of a subtree, or MIXED */
     array<uint32_t> survey_of;   /* by node: its place in `groups`, or EMST_NONE */
-    array<survey> surveys;
+    array<survey<D>> surveys;
 
     EMST_KERNEL bool is_doubtful(uint32_t site) const {
         double floor = this->floors[site];
@@ -119,11 +120,11 @@ struct site_search : foreign_search<D> {
 template <uint32_t D>
 struct group_search : foreign_search<D> {
     uint32_t group;
-    survey &result;
+    survey<D> &result;
     uint32_t count = 0, last_listed = EMST_NONE;
 
     EMST_KERNEL bool stops_at(double gap) {
-        return count == survey::TOO_MANY || foreign_search<D>::stops_at(gap);
+        return count == survey<D>::TOO_MANY || foreign_search<D>::stops_at(gap);
     }
 
     EMST_KERNEL bool reaches(double gap, double other_core) {
@@ -137,7 +138,7 @@ struct group_search : foreign_search<D> {
     /* The walk finishes one group before it enters another. */
     EMST_KERNEL bool enters(uint32_t node) {
         const site_tree<D> &tree = this->state.tree;
-        if (count == survey::TOO_MANY || this->state.node_labels[node] == this->label ||
+        if (count == survey<D>::TOO_MANY || this->state.node_labels[node] == this->label ||
             (count > 0 && tree.group_of[tree.spans[node].begin] == last_listed))
             return false;
         double gap = squared_gap(this->bounds, tree.boxes[node]);
@@ -161,7 +162,7 @@ struct group_search : foreign_search<D> {
             if (this->state.labels[site] == this->label || !reaches_site(site))
                 continue;
             last_listed = this->state.tree.group_of[site];
-            if (count < survey::ROOM)
+            if (count < survey<D>::ROOM)
                 result.groups[count] = last_listed;
             count++;
             return;
@@ -182,9 +183,9 @@ struct search_from_site {
             visitor.scan(tree.links[leaf].left, tree.links[leaf].right);
             return walk_from(tree, leaf);
         }
-        const survey &known = state.surveys[place];
+        const survey<D> &known = state.surveys[place];
         walk<double, D> rest = walk_from(tree, known.top);
-        if (known.count != survey::TOO_MANY) {
+        if (known.count != survey<D>::TOO_MANY) {
             rest.confine_to(known.groups, known.count);
             visitor.least_excluded = fmin(visitor.least_excluded, known.floor);
         }
@@ -238,7 +239,7 @@ struct search_from_group {
         /* There are other components, so the root is mixed. */
         for (; state.node_labels[tree.links[top].parent] == label; visits++)
             top = tree.links[top].parent;
-        survey &result = state.surveys[state.survey_of[group]];
+        survey<D> &result = state.surveys[state.survey_of[group]];
         group_search<D> visitor{{state,
                                  tree.boxes[group],
                                  label,
@@ -330,7 +331,7 @@ void settle_doubts(session &gpu, const forest<D> &now) {
                     lengths.from(3),
                     by_node,
                     by_node.from(now.tree.node_count),
-                    gpu.allocate<survey>(most_groups)};
+                    gpu.allocate<survey<D>>(most_groups)};
     list_doubtful_sites(gpu, state);
     label_nodes(gpu, state);
     build_oriented_boxes(gpu, now.tree, now.oriented, state.far_scouts,

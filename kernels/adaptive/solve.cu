@@ -58,11 +58,12 @@ size_t working_bytes(const emst_job *job) {
     size_t count = job->points.count, position_bytes = job->points.dimensions == 3 ? 24 : 16;
     size_t core_bytes = job->options.min_samples > 1 ? 8 : 0;
     size_t output = 16, order = 12, sites = position_bytes + 20 + core_bytes;
-    size_t lists = sizeof(neighbour_list) + 4, forest = 40, round = 29 + core_bytes;
+    size_t lists = sizeof(neighbour_list) + 4, forest = 40, round = 21 + core_bytes;
+    size_t surveys = position_bytes == 24 ? 16 : 8;
     size_t node = sizeof(node_links) + sizeof(node_sites) + 4 * position_bytes + 16 + core_bytes;
     node += (position_bytes == 24 ? sizeof(oriented_box<3>) : sizeof(oriented_box<2>)) / 2 + 2;
-    return count * (output + order + sites + lists + forest + round) + count * 2 / 5 * node +
-           session::sort_bytes(0);
+    return count * (output + order + sites + lists + forest + round + surveys) +
+           count * 2 / 5 * node + session::sort_bytes(0);
 }
 
 } // namespace
