@@ -113,8 +113,9 @@ static void grows_no_faster_than_log_n(void **state) {
                                 generated(kinds[i], MANY, dimensions), uniform,
                                 emst_distribution_name(kinds[i]));
         shape hardest = dimensions == 2 ? SHAPE_RINGS : SHAPE_PLANES;
-        assert_grows_as_log(make_shape(hardest, COUNT, dimensions, 2),
-                            make_shape(hardest, MANY, dimensions, 2), uniform, shape_name(hardest));
+        assert_grows_as_log(make_shape(hardest, COUNT, dimensions, 10),
+                            make_shape(hardest, MANY, dimensions, 10), uniform,
+                            shape_name(hardest));
     }
 }
 
