@@ -11,7 +11,7 @@
 namespace emst_cuda::adaptive {
 
 constexpr uint32_t LEAF_SITES = 12;
-constexpr uint32_t GROUP_SITES = 96;
+constexpr uint32_t GROUP_SITES = 48;
 
 /* Aligned so that it takes the widest loads. */
 template <class Real, uint32_t D>
