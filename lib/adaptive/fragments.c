@@ -222,7 +222,7 @@ emst_status emst_grow_fragments(emst_job *job, const emst_index *index, emst_for
     /* Each link is kept once, and most are dominated: typical data needs far fewer. */
     uint32_t links_per_point = index->dimensions <= 2 ? neighbours / 2 : neighbours;
     self.tile_capacity = tile_points * links_per_point + EMST_LEAF_SIZE * neighbours;
-    self.pool_capacity = (size_t)index->count * EMST_MIN(index->dimensions, 6) / 2 + 1024;
+    self.pool_capacity = emst_tuned_pool_size(index, neighbours);
     forest->fragment = EMST_ALLOCATE(job->arena, uint32_t, index->count);
     forest->bound = EMST_ALLOCATE(job->arena, emst_bound, index->count);
     forest->tile_results = EMST_ALLOCATE(job->arena, emst_tile_result, index->tile_count);

@@ -12,7 +12,7 @@ enum { EMST_DOMINATORS = 7 };
 /* Above this dimension a sample decides between the tree and Prim, which is faster once a point's
  * search measures more than this share of all points. */
 enum { EMST_TREE_ALWAYS_PAYS_UP_TO = 12, EMST_MOST_SAMPLED_LEAVES = 16 };
-#define EMST_BREAK_EVEN_SHARE 0.4
+#define EMST_BREAK_EVEN_SHARE 0.7
 
 /* A thread must have a few hundred microseconds of work to be worth starting. */
 static inline uint32_t emst_tuned_threads(size_t count, size_t dimensions, uint32_t allowed) {
@@ -34,6 +34,14 @@ static inline uint32_t emst_tuned_tile_size(const emst_job *job, uint32_t count)
 static inline uint32_t emst_tuned_neighbours(uint32_t dimensions, size_t min_samples) {
     size_t plain = dimensions <= 2 ? 12 : dimensions == 3 ? 10 : dimensions <= 12 ? 8 : 24;
     return emst_neighbour_count(EMST_MAX(plain, min_samples + min_samples / 2));
+}
+
+/* Room for the links that outlast their tile. In many dimensions that is most of them. */
+static inline size_t emst_tuned_pool_size(const emst_index *index, uint32_t neighbours) {
+    uint32_t for_two_points = index->dimensions <= 3   ? index->dimensions
+                              : index->dimensions <= 6 ? neighbours
+                                                       : 2 * neighbours;
+    return (size_t)index->count * for_two_points / 2 + 1024;
 }
 
 #endif

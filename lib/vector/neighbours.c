@@ -1,7 +1,7 @@
 /* Nearest neighbours of a leaf's points, in float32: see adaptive/neighbours.h.
  *
- * The leaf's points sit in the lanes of a few groups, and candidates are broadcast. A key is a
- * float squared distance, compared as an integer, with the candidate's slot in its low bits. Each
+ * The leaf's points sit in the lanes of a few groups, and sifted candidates are broadcast. A key is
+ * a float squared distance, compared as an integer, with the candidate's slot in its low bits. Each
  * lane keeps its least keys in order, by a min/max network. */
 #include "adaptive/neighbours.h"
 
@@ -11,13 +11,15 @@
 enum {
     SLOT_MASK = EMST_CANDIDATE_SLOTS - 1,
     MAX_GROUPS = EMST_MAX_LEAF_SIZE / LANES,
-    /* Candidates measured together, which gives the axis loop independent sums. */
-    BATCH = 4,
+    /* Measured together, which gives the axis loop independent sums. */
+    SIFT_VECTORS = 3,
     CORNER_VALUES = 4 * EMST_MAX_TREE_DIMENSIONS + DOUBLE_LANES,
     LEVELS_BETWEEN_ENCLOSURE_TESTS = 8
 };
 
 _Static_assert(EMST_CANDIDATE_SLOTS <= 1 << 11, "the filter allows a key to lose 11 bits");
+_Static_assert(EMST_MAX_LEAF_SIZE % (SIFT_VECTORS * LANES) == 0,
+               "a sift stays within a leaf's room");
 _Static_assert(EMST_MAX_LEAF_SIZE *(EMST_MAX_NEIGHBOURS + 2) + EMST_VECTOR_BLOCK <=
                    EMST_CANDIDATE_SLOTS,
                "the kept neighbours and one more leaf fit in the slots");
@@ -62,10 +64,10 @@ __attribute__((noinline)) static void recycle_slots(query *self) {
     self->used_slots = count;
 }
 
-/* Gives slots to a leaf's points and returns the first. Infinity pads the last batch. */
+/* Gives slots to a leaf's points and returns the first. */
 VECTOR_INLINE uint32_t load_candidates(query *self, uint32_t begin, uint32_t size,
                                        uint32_t dimensions) {
-    if (self->used_slots + size + EMST_VECTOR_BLOCK > EMST_CANDIDATE_SLOTS)
+    if (self->used_slots + EMST_MAX_LEAF_SIZE + EMST_VECTOR_BLOCK > EMST_CANDIDATE_SLOTS)
         recycle_slots(self);
     uint32_t first = self->used_slots;
     self->used_slots += size;
@@ -85,8 +87,6 @@ VECTOR_INLINE uint32_t load_candidates(query *self, uint32_t begin, uint32_t siz
         }
         *(ints *)(points + block) = lane_numbers() + (int32_t)(begin + block);
     }
-    for (size_t i = 0; i < BATCH; i++)
-        offsets[size + i] = INFINITY;
     return first;
 }
 
@@ -122,40 +122,70 @@ static void insert_keys(group *lanes, const ints *keys, uint32_t count, uint32_t
     }
 }
 
-/* `own_slot` is the slot of the group's first point if the candidates are its own leaf. */
-VECTOR_INLINE void scan_candidates(query *self, group *lanes, uint32_t first, uint32_t size,
-                                   bool own_leaf, uint32_t own_slot, uint32_t dimensions) {
-    ints keys[EMST_MAX_LEAF_SIZE + BATCH], limit = lanes->limit, slot = all_ints((int32_t)first);
-    const float *offsets = slot_offsets(self, 0) + first;
-    size_t count = 0;
-    for (const float *end = offsets + size; offsets < end; offsets += BATCH) {
-        floats sum[BATCH];
-        for (int i = 0; i < BATCH; i++) {
-            floats step = lanes->offset[0] - offsets[i];
-            sum[i] = step * step;
-        }
-        for (size_t axis = 1; axis < dimensions; axis++)
-            for (int i = 0; i < BATCH; i++) {
-                floats step = lanes->offset[axis] - (offsets + axis * EMST_OFFSETS_STRIDE)[i];
-                sum[i] = multiply_add(step, step, sum[i]);
-            }
-        /* Keeping a key without a branch is cheaper than guessing which ones matter. */
-        for (int i = 0; i < BATCH; i++, slot += 1) {
-            ints key = ((ints)sum[i] & ~SLOT_MASK) | slot;
-            if (own_leaf)
-                key |= (slot == lane_numbers() + (int32_t)own_slot) & INT32_MAX;
-            keys[count] = key;
-            count += lanes_below(key, limit) != 0;
-        }
+VECTOR_INLINE ints keys_for(const query *self, const group *lanes, uint32_t slot,
+                            uint32_t dimensions) {
+    floats sum = {0};
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        floats step = lanes->offset[axis] - slot_offsets(self, axis)[slot];
+        sum = multiply_add(step, step, sum);
     }
-    insert_keys(lanes, keys, (uint32_t)count, self->search->neighbours);
-    self->search->distances += (uint64_t)size * LANES;
+    return ((ints)sum & ~SLOT_MASK) | (int32_t)slot;
+}
+
+/* The leaf's own points have the first slots. */
+VECTOR_INLINE void scan_own_leaf(query *self, uint32_t group_number, uint32_t dimensions) {
+    group *lanes = &self->groups[group_number];
+    ints keys[EMST_MAX_LEAF_SIZE], own_slots = lane_numbers() + (int32_t)(group_number * LANES);
+    for (uint32_t slot = 0; slot < self->size; slot++)
+        keys[slot] =
+            keys_for(self, lanes, slot, dimensions) | ((own_slots == (int32_t)slot) & INT32_MAX);
+    insert_keys(lanes, keys, self->size, self->search->neighbours);
+    self->search->distances += (uint64_t)self->size * LANES;
+}
+
+/* The candidates that are within the limit of any of the chosen lanes. Few lanes reach a given
+ * leaf, so here the candidates fill the vectors. The arithmetic is that of keys_for. What lies past
+ * the last candidate is measured too, and ignored. */
+VECTOR_INLINE uint64_t sift_candidates(query *self, const group *lanes, uint32_t chosen,
+                                       uint32_t first, uint32_t size, uint32_t dimensions) {
+    uint64_t near = 0;
+    self->search->distances += (uint64_t)size * (uint32_t)__builtin_popcount(chosen);
+    for (uint32_t block = 0; block < size; block += SIFT_VECTORS * LANES) {
+        const float *offsets = slot_offsets(self, 0) + first + block;
+        ints excess[SIFT_VECTORS] = {0};
+        for (uint32_t rest = chosen; rest; rest &= rest - 1) {
+            int lane = __builtin_ctz(rest);
+            floats sum[SIFT_VECTORS] = {0};
+            for (size_t axis = 0; axis < dimensions; axis++)
+                for (int i = 0; i < SIFT_VECTORS; i++) {
+                    floats step = ((const float *)&lanes->offset[axis])[lane] -
+                                  ((const floats *)(offsets + axis * EMST_OFFSETS_STRIDE))[i];
+                    sum[i] = multiply_add(step, step, sum[i]);
+                }
+            for (int i = 0; i < SIFT_VECTORS; i++)
+                excess[i] |= ((ints)sum[i] & INT32_MAX) - ((const int32_t *)&lanes->limit)[lane];
+        }
+        for (uint32_t i = 0; i < SIFT_VECTORS; i++)
+            near |= (uint64_t)lanes_below(excess[i], (ints){0}) << (block + i * LANES);
+    }
+    return near & ((UINT64_C(1) << size) - 1);
+}
+
+VECTOR_INLINE void scan_candidates(query *self, group *lanes, uint32_t first, uint64_t chosen,
+                                   uint32_t dimensions) {
+    ints keys[EMST_MAX_LEAF_SIZE];
+    uint32_t count = 0;
+    for (; chosen; chosen &= chosen - 1)
+        keys[count++] =
+            keys_for(self, lanes, first + (uint32_t)__builtin_ctzll(chosen), dimensions);
+    insert_keys(lanes, keys, count, self->search->neighbours);
+    self->search->distances += (uint64_t)count * LANES;
 }
 
 /* The greatest limit, in the points' units. */
 VECTOR_INLINE double squared_radius(const query *self) {
-    ints limit = self->groups[0].limit;
-    for (uint32_t i = 1; i < self->group_count; i++)
+    ints limit = {0};
+    for (uint32_t i = 0; i < self->group_count; i++)
         limit = max_ints(limit, self->groups[i].limit);
     floats greatest = (floats)all_ints(greatest_lane(limit));
     return greatest[0] * self->squared_unit;
@@ -206,9 +236,17 @@ VECTOR_INLINE void visit_leaf(query *self, const emst_node *leaf, uint32_t group
     if (!reaching)
         return;
     uint32_t first = load_candidates(self, leaf->begin, size, dimensions);
-    for (; reaching; reaching &= reaching - 1)
-        scan_candidates(self, &self->groups[__builtin_ctz(reaching)], first, size, false, 0,
-                        dimensions);
+    bool is_used = false;
+    for (; reaching; reaching &= reaching - 1) {
+        group *lanes = &self->groups[__builtin_ctz(reaching)];
+        uint32_t chosen = lanes_below(gaps[__builtin_ctz(reaching)], lanes->limit);
+        uint64_t near = sift_candidates(self, lanes, chosen, first, size, dimensions);
+        if (near)
+            scan_candidates(self, lanes, first, near, dimensions);
+        is_used |= near != 0;
+    }
+    if (!is_used)
+        self->used_slots = first;
 }
 
 /* Depth first, the nearer child first. Each level keeps both children's gaps, so that a leaf is
@@ -260,7 +298,7 @@ VECTOR_INLINE void start_query(query *self, uint32_t leaf, uint32_t dimensions) 
         lanes->limit = (ints)all_floats(EMST_FILTER_FARTHEST) & occupied;
         for (uint32_t rank = 0; rank < self->search->neighbours; rank++)
             lanes->key[rank] = lanes->limit;
-        scan_candidates(self, lanes, 0, self->size, true, i * LANES, dimensions);
+        scan_own_leaf(self, i, dimensions);
     }
     for (uint32_t i = 0; i < 4; i++)
         for (uint32_t axis = 0; axis < dimensions; axis++)
@@ -401,6 +439,15 @@ VECTOR_INLINE void find_neighbours(emst_neighbour_search *search, uint32_t leaf,
         report_group(&self, i, dimensions);
 }
 
+/* This pass is most of a solve above three dimensions, so it is specialised further. */
 void EMST_VARIANT(emst_find_neighbours)(emst_neighbour_search *search, uint32_t leaf) {
-    EMST_SPECIALISE(search->index->dimensions, find_neighbours, search, leaf);
+    uint32_t dimensions = search->index->dimensions;
+    if (dimensions == 4)
+        find_neighbours(search, leaf, 4);
+    else if (dimensions == 5)
+        find_neighbours(search, leaf, 5);
+    else if (dimensions == 6)
+        find_neighbours(search, leaf, 6);
+    else
+        EMST_SPECIALISE(dimensions, find_neighbours, search, leaf);
 }

@@ -139,8 +139,8 @@ static void works_little_more_on_any_planar_set_than_on_a_uniform_one(void **sta
     for (int kind = 0; kind < SET_KINDS + SHAPES; kind += CASE_STRIDE) {
         double work = work_per_point(kind < SET_KINDS ? make_point_set((set_kind)kind, COUNT, 2, 9)
                                                       : make_shape(kind - SET_KINDS, COUNT));
-        /* The counted work is under half of a uniform solve, so this keeps a solve within 3. */
-        if (work > (kind == SET_UNIFORM ? 1.2 : 5) * uniform)
+        /* The counted work is under a third of a uniform solve, so this keeps a solve within 3. */
+        if (work > (kind == SET_UNIFORM ? 1.2 : 7) * uniform)
             fail_msg("kind %d works %.0f a point, against %.0f", kind, work, uniform);
     }
 }
