@@ -177,7 +177,7 @@ struct core_search {
             bool bisects = trial >= GUESSES_BEFORE_BISECTING && trial % 2 == 0;
             uint64_t radius =
                 bisects ? range.low + (range.high - range.low) / 2
-                        : range.guess(static_cast<float>(min_samples - LIST_LENGTH / 2), D);
+                        : range.guess(static_cast<float>(min_samples) - LIST_LENGTH * 0.5F, D);
             ball_count<D> ball{query, radius};
             visit_all(ball, site);
             if (ball.count < min_samples)

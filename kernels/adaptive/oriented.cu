@@ -42,7 +42,7 @@ struct oriented_builder {
 
     EMST_KERNEL interval project_leaf(uint32_t leaf, position<double, D> origin,
                                       position<double, D> direction) const {
-        interval all{INFINITY, -INFINITY};
+        interval all{HUGE_VAL, -HUGE_VAL};
         for (uint32_t site = tree.links[leaf].left; site < tree.links[leaf].right; site++)
             all = joined(all, project(tree.positions[site], origin, direction));
         return all;

@@ -1,6 +1,6 @@
 # The program behind scripts/gpu-check. The script builds this folder as a project of its own, which
 # needs no cmocka; among the tests it also runs, on Thrust's host system.
-if(NOT emst_SOURCE_DIR)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.22)
   project(emst_gpu_check LANGUAGES C CXX)
   set(EMST_BUILD_PROGRAM ON CACHE BOOL "")

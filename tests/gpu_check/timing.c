@@ -14,11 +14,11 @@ enum { MOST_BYTES_A_POINT = 350 };
 
 typedef struct race {
     emst_distribution distribution;
-    size_t count, dimensions;
+    uint32_t count, dimensions;
     route way;
     emst_method method;
     emst_reduction reduction;
-    size_t min_samples;
+    uint32_t min_samples;
     double h100_goal; /* in milliseconds, or 0 */
 } race;
 
@@ -56,8 +56,7 @@ static bool time_best(problem *task, route way, emst_options options, double *be
     return problem_agrees(task, way);
 }
 
-/* Statistics make the host wait after each phase and the kernels count, so they get their own run.
- */
+/* Statistics cost waits and counting, so they get a run of their own. */
 static bool print_phases(problem *task, route way, emst_options options) {
     emst_statistics of = EMST_STATISTICS_INIT;
     options.statistics = &of;
@@ -115,7 +114,7 @@ static void print_title(race entry) {
     printf("%s", emst_method_name(entry.method));
     if (entry.method != EMST_METHOD_ADAPTIVE)
         printf(" (%s)", emst_reduction_name(entry.reduction));
-    printf(", %zu %s points in %zuD, min_samples %zu, %s\n", entry.count,
+    printf(", %u %s points in %uD, min_samples %u, %s\n", entry.count,
            emst_distribution_name(entry.distribution), entry.dimensions, entry.min_samples,
            entry.way == ON_THE_DEVICE ? "in device memory" : "transfers included");
 }
@@ -131,7 +130,7 @@ bool check_times(const emst_gpu_info *gpu, bool is_quick) {
         if (is_quick || !strstr(gpu->name, "H100"))
             entry.h100_goal = 0;
         print_title(entry);
-        if (!is_quick && entry.count * MOST_BYTES_A_POINT > gpu->free_bytes)
+        if (!is_quick && (uint64_t)entry.count * MOST_BYTES_A_POINT > gpu->free_bytes)
             puts("    skipped: the card has too little free memory");
         else
             all_agree &= run_race(entry);
