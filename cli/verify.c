@@ -12,9 +12,8 @@
 #define ROUNDINGS_ON_SPHERE 8
 
 static emst_edge_file *read_edges(const cli_settings *settings) {
-    emst_read_options options = {.size = sizeof options,
-                                 .columns = settings->edge_columns,
-                                 .progress = emst_cli_progress};
+    emst_read_options options = {
+        .size = sizeof options, .columns = settings->edge_columns, .progress = emst_cli_progress};
     emst_edge_file *tree;
     cli_step step;
     emst_cli_step_begin(&step, NULL);

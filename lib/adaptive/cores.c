@@ -2,7 +2,7 @@
  * settle nearly every point; the others count the points within a radius. */
 #include "adaptive/forest.h"
 #include "adaptive/neighbours.h"
-#include "core/selection.h"
+#include "core/quickselect.h"
 #include "shared/scale.h"
 
 enum { GRAIN = 1 << 14 };
@@ -44,8 +44,8 @@ static double search_shell(const core_finder *self, uint32_t worker, uint32_t po
     uint32_t dimensions = index->dimensions, height = 0;
     double centre[EMST_MAX_TREE_DIMENSIONS], squared[EMST_MAX_LEAF_SIZE];
     emst_index_point(index, point, centre, dimensions);
-    emst_selection nearest = {self->selection_values + worker * self->selection_stride, 0,
-                              self->min_samples, outer};
+    emst_quickselect nearest = {self->selection_values + worker * self->selection_stride, 0,
+                                self->min_samples, outer};
     emst_pending_node *stack = self->searches[worker].stack;
     stack[height++] = (emst_pending_node){0, EMST_ROOT};
     while (height > 0) {
@@ -74,11 +74,11 @@ static double search_shell(const core_finder *self, uint32_t worker, uint32_t po
                     nearest.rank -= rows;
                 else
                     while (rows-- > 0)
-                        emst_selection_add(&nearest, value);
+                        emst_quickselect_add(&nearest, value);
             }
         }
     }
-    return emst_selection_settle(&nearest);
+    return emst_quickselect_settle(&nearest);
 }
 
 /* Two points' core distances differ by at most the distance between them. */
@@ -197,7 +197,7 @@ emst_status emst_find_cores(emst_job *job, emst_index *index) {
     index->least_squared_core = EMST_ALLOCATE(job->arena, double, index->node_count);
     emst_arena_mark mark = job->arena->top;
     self.searches = emst_neighbour_searches(job, index, emst_neighbour_count(self.min_samples), 0);
-    self.selection_stride = emst_selection_capacity(self.min_samples) + 8;
+    self.selection_stride = emst_quickselect_capacity(self.min_samples) + 8;
     self.selection_values =
         EMST_ALLOCATE(job->arena, double, self.selection_stride * job->team->threads);
     EMST_TRY(emst_job_memory_status(job));

@@ -2,7 +2,7 @@
  * array of blocks, and each step measures the newest point against them all. */
 #include "core/dispatch.h"
 #include "core/edges.h"
-#include "core/selection.h"
+#include "core/quickselect.h"
 #include "vector/kernels.h"
 
 #include <stdatomic.h>
@@ -79,15 +79,16 @@ static void find_cores(void *data, size_t begin, size_t end, uint32_t worker) {
     const prim *self = data;
     double *point = self->scratch + worker * self->scratch_stride, squared[BLOCK];
     for (size_t place = begin; place < end; place++) {
-        emst_selection nearest = {point + self->points.dimensions, 0, self->min_samples, INFINITY};
+        emst_quickselect nearest = {point + self->points.dimensions, 0, self->min_samples,
+                                    INFINITY};
         read_point(self, place, point);
         for (size_t first = 0; first < self->points.count; first += BLOCK) {
             measure_block(self, point, first / BLOCK, squared);
             for (size_t i = 0; i < BLOCK && first + i < self->points.count; i++)
                 if (squared[i] < nearest.limit)
-                    emst_selection_add(&nearest, squared[i]);
+                    emst_quickselect_add(&nearest, squared[i]);
         }
-        double squared_core = emst_selection_settle(&nearest);
+        double squared_core = emst_quickselect_settle(&nearest);
         reset_place(self, place, squared_core);
         if (self->core_distances)
             self->core_distances[place] = sqrt(squared_core);
@@ -177,7 +178,7 @@ static emst_status allocate_prim(emst_job *job, prim *self, size_t blocks) {
     self->least_weight = EMST_ALLOCATE(job->arena, double, blocks);
     self->parts = EMST_ALLOCATE(job->arena, part, job->team->threads);
     if (self->min_samples > 1) {
-        self->scratch_stride = dimensions + emst_selection_capacity(self->min_samples) + 8;
+        self->scratch_stride = dimensions + emst_quickselect_capacity(self->min_samples) + 8;
         self->scratch =
             EMST_ALLOCATE(job->arena, double, (self->scratch_stride * job->team->threads));
     }

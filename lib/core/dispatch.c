@@ -76,8 +76,9 @@ static bool auto_takes_gpu(emst_job *job) {
     emst_status status = check_cuda_takes(job, &why_not);
     if (status == EMST_OK &&
         !gpu_should_win(job, ASSUMED_MULTIPROCESSORS, emst_cuda_is_started())) {
-        RECORD_REASON(job, "the CPU should be faster on %u points than a GPU with its start-up",
-                      job->points.count);
+        RECORD_REASON(
+            job, "%u points are too few to repay the start-up of a GPU, so none was looked for",
+            job->points.count);
         return false;
     }
     if (status != EMST_OK || emst_cuda_probe(&gpu, &why_not) != EMST_OK) {

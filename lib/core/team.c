@@ -17,7 +17,6 @@ enum { SPINS_BEFORE_SLEEP = 8192, WORKER_STACK_BYTES = 1 << 20 };
 #define GATE_QUIT (UINT64_C(1) << 17)
 #define GATE_SERIAL_UNIT (UINT64_C(1) << 18)
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): `next` has a cache line to itself */
 typedef struct loop {
     size_t count, grain;
     uint32_t threads;

@@ -1,13 +1,15 @@
 #include "io/array.h"
 
 #include "io/columns.h"
-#include "io/growth.h"
+
+#include <stdlib.h>
 
 /* `source_column` is NULL to transpose. */
 static emst_status rearrange(emst_array *array, size_t rows, size_t columns,
                              const size_t *source_column, emst_error *error) {
-    emst_array result = {.rows = rows, .columns = columns};
-    EMST_TRY(EMST_RESERVE(result.values, result.capacity, rows * columns + 1, error));
+    emst_array result = {calloc(rows * columns + 1, sizeof(double)), rows, columns, rows * columns};
+    if (!result.values)
+        return EMST_OUT_OF_MEMORY(error);
     for (size_t row = 0; columns && row < rows; row++)
         for (size_t column = 0; column < columns; column++)
             result.values[row * columns + column] =

@@ -35,7 +35,7 @@ def test_geo_crosses_the_date_line(emst):
 def test_other_sections_and_spellings(emst):
     text = (
         "name : a: b\r\nDIMENSION:2\r\nedge_weight_type\t:\teuc_2d\r\nFIXED_EDGES_SECTION\r\n"
-        "1 2\r\n-1\r\nNODE_COORD_SECTION :\r\n 007 0 0\r\n\r\n1\t3e0 +4\r\nDEMAND_SECTION\r\n1 9\r\n"
+        "1 2\r\n-1\r\nNODE_COORD_SECTION :\r\n 007 0 0\r\n\r\n1\t3e0 +4\r\nDEPOT_SECTION\r\n1\r\n"
     )
     assert emst.summary("tree", "-", input=text)["total_length"] == 5
 

@@ -1,5 +1,5 @@
 /* The parallel loop, the sort and the selection. */
-#include "core/selection.h"
+#include "core/quickselect.h"
 #include "core/sort.h"
 #include "support/testing.h"
 
@@ -68,11 +68,11 @@ static void selects_every_rank(void **state) {
     (void)state;
     enum { VALUES = 303, COPIES = 3 };
     for (size_t rank = 1; rank <= VALUES; rank++) {
-        double *room = must_allocate(emst_selection_capacity(rank), sizeof *room);
-        emst_selection selection = {room, 0, rank, INFINITY};
+        double *room = must_allocate(emst_quickselect_capacity(rank), sizeof *room);
+        emst_quickselect selection = {room, 0, rank, INFINITY};
         for (size_t i = 0; i < VALUES; i++)
-            emst_selection_add(&selection, (double)(i * 37 % (VALUES / COPIES)));
-        assert_int_equal(emst_selection_settle(&selection), (rank - 1) / COPIES);
+            emst_quickselect_add(&selection, (double)(i * 37 % (VALUES / COPIES)));
+        assert_int_equal(emst_quickselect_settle(&selection), (rank - 1) / COPIES);
         free(room);
     }
 }

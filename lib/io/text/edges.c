@@ -73,7 +73,8 @@ static emst_status pick_columns(edge_table *edges) {
 static bool ends_are_names(const emst_table *table) {
     const emst_profile *from = &table->profiles[table->columns.picked[0]];
     const emst_profile *to = &table->profiles[table->columns.picked[1]];
-    return 2 * (from->texts + to->texts) > from->numbers + to->numbers;
+    int words = from->texts + from->damaged + to->texts + to->damaged;
+    return 3 * words > from->texts + from->numbers + to->texts + to->numbers;
 }
 
 static emst_status read_end(edge_table *edges, size_t column, uint32_t *index) {

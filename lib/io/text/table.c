@@ -32,6 +32,8 @@ static void profile_columns(emst_table *table, const emst_sample *sample, size_t
                 profile->texts++;
             if (cell.kind == EMST_CELL_MISSING)
                 profile->missing++;
+            if (cell.kind == EMST_CELL_DAMAGED)
+                profile->damaged++;
             if (emst_is_meant_as_number(cell))
                 profile->numbers++;
             if (emst_cell_number(cell, table->notation, &value) && value != trunc(value))

@@ -9,8 +9,9 @@
 /* Counts are over the sample. */
 typedef struct emst_profile {
     emst_role role;
-    uint16_t numbers, fractions, missing, texts; /* damaged numbers count as numbers */
-    bool must_stay_empty;                        /* it was passed over for having no values */
+    uint16_t numbers, missing, texts;
+    uint16_t fractions, damaged; /* both among the numbers */
+    bool must_stay_empty;        /* it was passed over for having no values */
 } emst_profile;
 
 typedef struct emst_table {

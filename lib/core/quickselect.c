@@ -1,4 +1,4 @@
-#include "core/selection.h"
+#include "core/quickselect.h"
 
 /* Moves the values below `pivot`, or not above it, to the front, and returns their count. */
 static size_t partition(double *values, size_t count, double pivot, bool with_equal) {
@@ -12,7 +12,7 @@ static size_t partition(double *values, size_t count, double pivot, bool with_eq
     return front;
 }
 
-double emst_selection_settle(emst_selection *selection) {
+double emst_quickselect_settle(emst_quickselect *selection) {
     if (selection->count < selection->rank)
         return selection->limit;
     double *values = selection->values;
