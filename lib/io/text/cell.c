@@ -104,6 +104,20 @@ emst_cell_kind emst_cell_classify(emst_cell cell) {
     return is_damaged_number(cell) ? EMST_CELL_DAMAGED : EMST_CELL_TEXT;
 }
 
+bool emst_cell_is_several_numbers(emst_cell cell) {
+    bool has_comma = memchr(cell.begin, ',', (size_t)(cell.end - cell.begin));
+    if (cell.quoted || (cell.kind == EMST_CELL_NUMBER && has_comma))
+        return false;
+    bool has_digit = false, has_delimiter = false;
+    for (const char *at = cell.begin; at < cell.end; at++) {
+        has_digit |= emst_is_digit(*at);
+        has_delimiter |= strchr(EMST_DELIMITERS, *at) != NULL;
+        if (!emst_is_digit(*at) && !strchr(EMST_DELIMITERS, *at) && !strchr(".+-eE", *at))
+            return false;
+    }
+    return has_digit && has_delimiter;
+}
+
 size_t emst_cell_copy(emst_cell cell, char *text) {
     size_t length = 0;
     for (const char *at = cell.begin; at < cell.end; at += 1 + (cell.quoted && *at == '"'))

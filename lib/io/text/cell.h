@@ -4,6 +4,9 @@
 
 #include "io/numbers.h"
 
+/* From the least to the most likely to occur inside a cell. */
+#define EMST_DELIMITERS "\t;|, "
+
 typedef enum emst_cell_kind {
     EMST_CELL_EMPTY,
     EMST_CELL_MISSING, /* NA, null and the like */
@@ -36,6 +39,9 @@ static inline bool emst_cell_number(emst_cell cell, emst_notation notation, doub
 
 /* Whether the cell is one of `words`, which are in lower case with a space after each. */
 bool emst_cell_is_among(emst_cell cell, const char *words);
+
+/* Numbers with another delimiter between them, as "21 5" is in "2,21 5,20" split at commas. */
+bool emst_cell_is_several_numbers(emst_cell cell);
 
 /* Writes the text and a NUL, at most end - begin + 1 bytes, and returns the text's length. */
 size_t emst_cell_copy(emst_cell cell, char *text);

@@ -1,28 +1,10 @@
 /* Works out the delimiter and the decimal mark. */
 #include "io/text/sample.h"
 
-/* From the least to the most likely to occur inside a cell. */
-static const char delimiters[] = "\t;|, ";
-
 /* In so short a file, the titles may outnumber the data. */
 enum { FEW_ROWS = 16 };
 
 typedef enum fit { FIT_NONE, FIT_HEADER_ONLY, FIT_SOME_ROWS, FIT_UNTIDY, FIT_CLEAN } fit;
-
-/* Numbers with another delimiter between them, as "21 5" is in "2,21 5,20" split at commas. */
-static bool is_several_numbers(emst_cell cell) {
-    bool has_comma = memchr(cell.begin, ',', (size_t)(cell.end - cell.begin));
-    if (cell.quoted || (cell.kind == EMST_CELL_NUMBER && has_comma))
-        return false;
-    bool has_digit = false, has_delimiter = false;
-    for (const char *at = cell.begin; at < cell.end; at++) {
-        has_digit |= emst_is_digit(*at);
-        has_delimiter |= strchr(delimiters, *at) != NULL;
-        if (!emst_is_digit(*at) && !strchr(delimiters, *at) && !strchr(".+-eE", *at))
-            return false;
-    }
-    return has_digit && has_delimiter;
-}
 
 /* Whether rows of numbers have as many values each, as when runs of tabs only line them up. */
 static bool is_aligned(const emst_sample *sample) {
@@ -58,7 +40,7 @@ static fit judge(const emst_sample *sample, size_t *regular) {
         *regular += count == sample->width;
         bool is_untidy = false;
         for (size_t column = 0; column < count; column++)
-            is_untidy |= is_several_numbers(emst_sample_cell(sample, row, column));
+            is_untidy |= emst_cell_is_several_numbers(emst_sample_cell(sample, row, column));
         untidy += is_untidy;
     }
     if (!split)
@@ -74,7 +56,7 @@ static emst_status find_delimiter(emst_reader *reader, emst_sample *sample) {
     char best = ' ';
     fit best_fit = FIT_NONE;
     size_t best_rows = 0, rows;
-    for (const char *delimiter = delimiters; *delimiter; delimiter++) {
+    for (const char *delimiter = EMST_DELIMITERS; *delimiter; delimiter++) {
         if (*delimiter == reader->options.decimal)
             continue;
         EMST_TRY(emst_sample_take(reader, *delimiter, sample));

@@ -47,7 +47,8 @@ static emst_status pick_columns(edge_table *edges) {
                                       table->reader->options.columns);
     size_t named[3] = {0}, width = table->columns.count;
     if (emst_table_find_role(table, EMST_ROLE_FROM, &named[0]) == 1 &&
-        emst_table_find_role(table, EMST_ROLE_TO, &named[1]) == 1) {
+        (emst_table_find_role(table, EMST_ROLE_TO, &named[1]) == 1 ||
+         emst_table_find_role(table, EMST_ROLE_TARGET, &named[1]) == 1)) {
         if (emst_table_find_role(table, EMST_ROLE_WEIGHT, &named[2]) == 1)
             return pick_by_names(table, named, 3);
         for (size_t column = 0; width == 3 && column < width; column++)

@@ -39,8 +39,9 @@ static tally count_cells(const survey *table, size_t row, size_t shift) {
     for (size_t column = shift; column < table->sample->width; column++)
         if (table->is_numeric[column]) {
             emst_cell cell = emst_sample_cell(table->sample, row, column - shift);
-            cells.numbers += emst_is_meant_as_number(cell);
-            cells.texts += cell.kind == EMST_CELL_TEXT;
+            bool is_number = emst_is_meant_as_number(cell) || emst_cell_is_several_numbers(cell);
+            cells.numbers += is_number;
+            cells.texts += cell.kind == EMST_CELL_TEXT && !is_number;
             cells.missing += cell.kind == EMST_CELL_MISSING;
             cells.empty += cell.kind == EMST_CELL_EMPTY;
         }

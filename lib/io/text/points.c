@@ -16,7 +16,8 @@ static const char *reason_to_pass(const emst_profile *profile, bool has_rows) {
         return "empty";
     if (profile->role == EMST_ROLE_ID && !profile->fractions)
         return "ids";
-    return profile->role == EMST_ROLE_LABEL && !profile->fractions ? "labels" : NULL;
+    bool is_label = profile->role == EMST_ROLE_LABEL || profile->role == EMST_ROLE_TARGET;
+    return is_label && !profile->fractions ? "labels" : NULL;
 }
 
 /* Sets [*first, *last] to the roles that the header gives to coordinates, if it names any. */

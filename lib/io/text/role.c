@@ -9,7 +9,8 @@ static const char *const names_for[EMST_ROLE_COUNT] = {
     [EMST_ROLE_ID] = "id index idx no nr row rowid rownames name node key fid objectid unnamed ",
     [EMST_ROLE_LABEL] = "label labels class cluster category group species ",
     [EMST_ROLE_FROM] = "u from source src ",
-    [EMST_ROLE_TO] = "v to target dst ",
+    [EMST_ROLE_TO] = "v to dst ",
+    [EMST_ROLE_TARGET] = "target ",
     [EMST_ROLE_WEIGHT] = "w weight length distance dist cost ",
     [EMST_ROLE_ROUND] = "round ",
 };

@@ -15,6 +15,7 @@ typedef enum emst_role {
     EMST_ROLE_LABEL,
     EMST_ROLE_FROM,
     EMST_ROLE_TO,
+    EMST_ROLE_TARGET, /* an end of an edge, or the label of a point */
     EMST_ROLE_WEIGHT,
     EMST_ROLE_ROUND,
     EMST_ROLE_COUNT

@@ -36,7 +36,7 @@ static size_t comment_mark(const char *at) {
     if (*at != '#')
         return *at == '%' ? 1 : (*at == '/' || *at == '`') && at[1] == *at ? 2 : 0;
     emst_cell word = {.begin = at, .end = at};
-    while (!strchr("\r\n\t ,;|", *word.end))
+    while (!strchr("\r\n" EMST_DELIMITERS, *word.end))
         word.end++;
     return !emst_cell_is_among(word, "#n/a #div/0! #value! #ref! #num! #name? #null! ");
 }
