@@ -1,5 +1,6 @@
 /* Points and results that live in device memory. Kernels only look for a fault. When there is one,
  * the rows concerned come to the host, which words the error. */
+#include "core/points.h"
 #include "cuda/session.cuh"
 #include "shared/scale.h"
 
@@ -43,16 +44,8 @@ void refuse_value(session &gpu, uint64_t index) {
     array<double> value = gpu.allocate<double>(1);
     gpu.for_each(
         1, [=] EMST_KERNEL(uint32_t) { value[0] = emst_unscaled_coordinate(&points, row, axis); });
-    EMST_THROW(EMST_ERROR_NOT_FINITE, "row %u holds %s in column %u (counting from 0)", row,
+    EMST_THROW(EMST_ERROR_NOT_FINITE, EMST_NOT_FINITE_MESSAGE, row,
                isnan(gpu.read(value)) ? "NaN" : "infinity", axis);
-}
-
-EMST_KERNEL_INLINE bool are_twins(const emst_point_view &points, uint32_t u, uint32_t v) {
-    for (uint32_t axis = 0; axis < points.dimensions; axis++)
-        if (emst_unscaled_coordinate(&points, u, axis) !=
-            emst_unscaled_coordinate(&points, v, axis))
-            return false;
-    return true;
 }
 
 void check_array(const void *memory, const char *name, size_t alignment) {
@@ -93,8 +86,7 @@ void unscale_resident_results(session &gpu, array<emst_edge> edges) {
         if (i + 1 == points.count)
             return;
         emst_edge &edge = edges[i];
-        bool is_too_short =
-            edge.length < EMST_SHORTEST_EXACT_LENGTH && !are_twins(points, edge.u, edge.v);
+        bool is_too_short = emst_may_have_underflowed(&points, edge.u, edge.v, edge.length);
         edge.length /= points.scale;
         if (is_too_short || edge.length == INFINITY)
             atomic_lower(first_bad[0], i);
@@ -104,13 +96,8 @@ void unscale_resident_results(session &gpu, array<emst_edge> edges) {
         return;
     emst_edge edge = gpu.read(edges.from(bad));
     if (isinf(edge.length))
-        EMST_THROW(EMST_ERROR_RANGE,
-                   "the edge between rows %u and %u is longer than the largest double", edge.u,
-                   edge.v);
-    EMST_THROW(EMST_ERROR_RANGE,
-               "rows %u and %u differ by less than about 1e-303 of the largest coordinate, so "
-               "their squared distance does not fit in a double",
-               edge.u, edge.v);
+        EMST_THROW(EMST_ERROR_RANGE, EMST_TOO_LONG_MESSAGE, edge.u, edge.v);
+    EMST_THROW(EMST_ERROR_RANGE, EMST_TOO_SHORT_MESSAGE, edge.u, edge.v);
 }
 
 } // namespace emst_cuda

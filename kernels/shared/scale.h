@@ -2,7 +2,7 @@
 #ifndef EMST_SHARED_SCALE_H
 #define EMST_SHARED_SCALE_H
 
-#include "shared/portable.h"
+#include "shared/geometry.h"
 
 /* After scaling, the square of a shorter nonzero edge may have underflowed. Engines need only
  * return some spanning tree for such input, as the caller then reports EMST_ERROR_RANGE. */
@@ -18,6 +18,16 @@ EMST_SHARED double emst_safe_scale(double least, double greatest) {
     frexp(greatest, &exponent);
     /* 1 would tell the caller that no edge can be too short. */
     return exponent == 500 ? 0.5 : ldexp(1.0, EMST_MIN(500 - exponent, 1000));
+}
+
+/* For an edge whose length is still scaled. */
+EMST_SHARED bool emst_may_have_underflowed(const emst_point_view *points, uint32_t u, uint32_t v,
+                                           double length) {
+    for (uint32_t axis = 0; length < EMST_SHORTEST_EXACT_LENGTH && axis < points->dimensions;
+         axis++)
+        if (emst_unscaled_coordinate(points, u, axis) != emst_unscaled_coordinate(points, v, axis))
+            return true;
+    return false;
 }
 
 #endif

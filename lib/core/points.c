@@ -53,8 +53,7 @@ static emst_status refuse_first_bad_row(emst_job *job) {
         for (uint32_t axis = 0; axis < job->points.dimensions; axis++) {
             double value = emst_unscaled_coordinate(&job->points, row, axis);
             if (!isfinite(value))
-                return EMST_FAIL(job->error, EMST_ERROR_NOT_FINITE,
-                                 "row %u holds %s in column %u (counting from 0)", row,
+                return EMST_FAIL(job->error, EMST_ERROR_NOT_FINITE, EMST_NOT_FINITE_MESSAGE, row,
                                  isnan(value) ? "NaN" : "infinity", axis);
         }
     return EMST_OK;
@@ -82,29 +81,18 @@ emst_status emst_points_scan(emst_job *job) {
     return EMST_OK;
 }
 
-static bool are_twins(const emst_point_view *points, uint32_t u, uint32_t v) {
-    for (uint32_t axis = 0; axis < points->dimensions; axis++)
-        if (emst_unscaled_coordinate(points, u, axis) != emst_unscaled_coordinate(points, v, axis))
-            return false;
-    return true;
-}
-
 emst_status emst_points_unscale_results(emst_job *job) {
     const emst_point_view *points = &job->points;
     if (points->scale == 1)
         return EMST_OK;
     for (uint32_t i = 0; i + 1 < points->count; i++) {
         emst_edge *edge = &job->edges[i];
-        if (edge->length < EMST_SHORTEST_EXACT_LENGTH && !are_twins(points, edge->u, edge->v))
-            return EMST_FAIL(job->error, EMST_ERROR_RANGE,
-                             "rows %u and %u differ by less than about 1e-303 of the largest "
-                             "coordinate, so their squared distance does not fit in a double",
-                             edge->u, edge->v);
+        if (emst_may_have_underflowed(points, edge->u, edge->v, edge->length))
+            return EMST_FAIL(job->error, EMST_ERROR_RANGE, EMST_TOO_SHORT_MESSAGE, edge->u,
+                             edge->v);
         edge->length /= points->scale;
         if (isinf(edge->length))
-            return EMST_FAIL(job->error, EMST_ERROR_RANGE,
-                             "the edge between rows %u and %u is longer than the largest double",
-                             edge->u, edge->v);
+            return EMST_FAIL(job->error, EMST_ERROR_RANGE, EMST_TOO_LONG_MESSAGE, edge->u, edge->v);
     }
     if (job->options.core_distances)
         for (uint32_t row = 0; row < points->count; row++)

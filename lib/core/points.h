@@ -4,6 +4,13 @@
 
 #include "core/job.h"
 
+/* The messages, which points in device memory get too. */
+#define EMST_NOT_FINITE_MESSAGE "row %u holds %s in column %u (counting from 0)"
+#define EMST_TOO_LONG_MESSAGE "the edge between rows %u and %u is longer than the largest double"
+#define EMST_TOO_SHORT_MESSAGE                                                                     \
+    "rows %u and %u differ by less than about 1e-303 of the largest coordinate, so their "         \
+    "squared distance does not fit in a double"
+
 EMST_BEGIN_C
 
 /* Sets job->points, unscaled, after every check that reads no coordinate. */
