@@ -9,6 +9,8 @@ from pathlib import Path
 from .process import RunError
 from .race import FAULTS, OK, Result
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 
 def announce(number: int, count: int, name: str) -> None:
     print(f"[{number}/{count}] {name}", file=sys.stderr, flush=True)
@@ -52,10 +54,17 @@ def report_faults(results: Iterable[Result]) -> int:
     return 1 if faults else 0
 
 
+def _interrupt_once(*_: object) -> None:
+    """A second signal would cut the clean-up short, and `timeout` always sends two."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
+
+
 def run_main(main: Callable[[], int]) -> None:
     """Children have sessions of their own, so each signal must unwind for them to be stopped."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    for number in STOP_SIGNALS:
+        signal.signal(number, _interrupt_once)
     try:
         sys.exit(main())
     except KeyboardInterrupt:

@@ -3,13 +3,14 @@
 import argparse
 import dataclasses
 import math
+import signal
 import sys
 from pathlib import Path
 
 import pytest
 
 from experiments.benchmarks import report
-from experiments.harness import point_sets, process
+from experiments.harness import output, point_sets, process
 from experiments.harness.journal import Journal
 from experiments.harness.race import Entry, Result, Sample, race
 from experiments.paper import measures, plan
@@ -63,6 +64,22 @@ def test_the_catalogue_outranks_the_first_run():
 def test_a_time_limit_stops_a_program():
     with pytest.raises(process.TimeLimitError):
         process.run([sys.executable, "-c", "import time; time.sleep(600)"], 0.1)
+
+
+def test_a_second_signal_does_not_cut_the_clean_up_short(capsys):
+    def main():
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+            print("cleaned")
+
+    handlers = {number: signal.getsignal(number) for number in output.STOP_SIGNALS}
+    with pytest.raises(SystemExit, match="130"):
+        output.run_main(main)
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    assert capsys.readouterr().out == "cleaned\n"
 
 
 def test_a_journal_survives_a_cut_line_and_ignores_other_settings(program, tmp_path):
