@@ -87,7 +87,8 @@ def time_against_points(results: Results) -> Figure:
                 plot(real, runs, lambda run: 1e6 * run.seconds / run.points, marker)
     uniform.set_ylabel("seconds")
     real.set_ylabel("microseconds a point")
-    _legend(uniform)
+    uniform.legend(fontsize="small", loc="lower right")
+    uniform.set_ylim(bottom=uniform.get_ylim()[0] / 5)
     return figure
 
 
