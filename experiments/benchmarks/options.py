@@ -55,7 +55,7 @@ def parse() -> argparse.Namespace:
         metavar="SHARE",
         help="by how much the total of a --program may differ; default: 1e-10",
     )
-    add("--huge", action="store_true", help="for scaling: add 10^8 points, which takes 14 GB")
+    add("--huge", action="store_true", help="for scaling: add 10^8 points, which takes 8 GB")
     options = parse_with_common(parser, out="build/compare", limit=120)
     options.threads = sorted(set(options.threads))
     names = ["emst", *PEERS, *(name for name, _ in options.program)]
