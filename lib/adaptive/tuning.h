@@ -19,13 +19,14 @@ static inline uint32_t emst_tuned_threads(size_t count, size_t dimensions, uint3
     return (uint32_t)EMST_MIN(allowed, 1 + count * dimensions / 4096);
 }
 
-/* Within a second-level cache, and several for each thread. A cancellation waits for a tile, so
- * they are smaller where each point is dear. */
+/* Within a second-level cache, and several for each thread, which also keeps a thread's workspace
+ * small beside the input. A cancellation waits for a tile, so they are smaller where each point is
+ * dear. */
 static inline uint32_t emst_tuned_tile_size(const emst_job *job, uint32_t count) {
-    uint32_t threads = job->team->threads, share = threads > 1 ? count / (12 * threads) : count;
+    uint32_t threads = job->team->threads, share = count / (12 * threads);
     bool dear = job->points.dimensions > 8 || job->options.min_samples > 1000;
     uint32_t most = dear ? 1024 : 16384;
-    return EMST_MIN(EMST_MAX(share, 512), most);
+    return EMST_MIN(EMST_MAX(share, threads > 1 ? 512 : 4096), most);
 }
 
 /* Enough that few points have an unlisted edge short enough to be in the tree. That takes fewer as
