@@ -89,7 +89,7 @@ static const emst_options automatic = EMST_OPTIONS_INIT;
 static void small_inputs_never_touch_cuda(void **state) {
     (void)state;
     for (size_t count = 0; count < 10000; count = 10 * count + 1) {
-        assert_ran_on(solve(warm, count, 2, automatic), EMST_DEVICE_CPU, "faster");
+        assert_ran_on(solve(warm, count, 2, automatic), EMST_DEVICE_CPU, "too few");
         assert_int_equal(played.probes, 0);
     }
 }
@@ -104,7 +104,7 @@ static void weighs_start_up_threads_and_the_card(void **state) {
                   EMST_DEVICE_CPU, "slower");
     emst_options many_threads = automatic;
     many_threads.threads = 64;
-    assert_ran_on(solve(warm, MIDDLING, 2, many_threads), EMST_DEVICE_CPU, "faster");
+    assert_ran_on(solve(warm, MIDDLING, 2, many_threads), EMST_DEVICE_CPU, "too few");
 }
 
 static void falls_back_and_says_why(void **state) {
