@@ -104,10 +104,7 @@ static bool find_clusters(const cli_settings *settings, cli_solution *solution,
 
 static bool write_clusters(const cli_settings *settings, cli_solution *solution,
                            const clustering *result) {
-    emst_write_options options = emst_cli_write_options(settings);
-    options.method = emst_method_name(solution->statistics.method);
-    options.device = emst_device_name(solution->statistics.device);
-    options.unit = solution->points->unit;
+    emst_write_options options = emst_cli_solution_write_options(settings, solution);
     cli_step step;
     emst_cli_step_begin(&step, settings->output);
     emst_status status =

@@ -82,6 +82,15 @@ void emst_cli_solution_free(cli_solution *solution) {
     free(solution->rounds);
 }
 
+emst_write_options emst_cli_solution_write_options(const cli_settings *settings,
+                                                   const cli_solution *solution) {
+    emst_write_options options = emst_cli_write_options(settings);
+    options.method = emst_method_name(solution->statistics.method);
+    options.device = emst_device_name(solution->statistics.device);
+    options.unit = solution->points->unit;
+    return options;
+}
+
 static emst_status save(const char *path, const char *bytes, size_t size, emst_error *error) {
     emst_output *output;
     emst_status status = emst_output_open(path, &output, error);

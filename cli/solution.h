@@ -22,6 +22,10 @@ emst_options emst_cli_solver_options(const cli_settings *settings);
 bool emst_cli_solve(const cli_settings *settings, size_t min_samples, cli_solution *solution);
 void emst_cli_solution_free(cli_solution *solution);
 
+/* With the method, device and unit that an HDF5 file records. */
+emst_write_options emst_cli_solution_write_options(const cli_settings *settings,
+                                                   const cli_solution *solution);
+
 /* `picture` needs only its kind and what that kind asks for. */
 bool emst_cli_draw(const cli_settings *settings, cli_solution *solution, const char *path,
                    emst_picture picture);

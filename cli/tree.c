@@ -3,11 +3,8 @@
 #include "solution.h"
 
 static bool write_edges(const cli_settings *settings, cli_solution *solution) {
-    emst_write_options options = emst_cli_write_options(settings);
+    emst_write_options options = emst_cli_solution_write_options(settings, solution);
     options.rounds = solution->rounds;
-    options.method = emst_method_name(solution->statistics.method);
-    options.device = emst_device_name(solution->statistics.device);
-    options.unit = solution->points->unit;
     cli_step step;
     emst_cli_step_begin(&step, settings->output);
     bool written =
