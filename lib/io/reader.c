@@ -126,13 +126,11 @@ emst_status emst_reader_extend_line(emst_reader *reader) {
 
 emst_status emst_reader_line(emst_reader *reader, const char **begin, const char **end) {
     for (;;) {
-        const char *at = reader->next;
-        while (*at != '\n' && *at != '\r')
-            at++;
-        if (reader->at_end || at + (*at == '\r') < reader->end) {
+        const char *at = emst_find_line_end(reader->next), *past = emst_past_line_end(reader, at);
+        if (past) {
             *begin = reader->next < reader->end ? reader->next : NULL;
             *end = at;
-            reader->next = emst_past_line_end(at, reader->end);
+            reader->next = past;
             reader->line += *begin != NULL;
             return EMST_OK;
         }

@@ -54,8 +54,22 @@ emst_status emst_reader_extend_line(emst_reader *reader);
 /* Takes a line, without its ending. At the end of the file `*begin` is NULL. */
 emst_status emst_reader_line(emst_reader *reader, const char **begin, const char **end);
 
-/* The start of the next line, given the LF, CR or CR LF that ends one before `end`. */
-static inline const char *emst_past_line_end(const char *at, const char *end) {
+static inline bool emst_is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+/* `at` is in a reader's window. */
+static inline const char *emst_find_line_end(const char *at) {
+    while (!emst_is_line_end(*at))
+        at++;
+    return at;
+}
+
+/* The start of the line after the LF, CR or CR LF at `at`; NULL if the window ends too soon. */
+static inline const char *emst_past_line_end(const emst_reader *reader, const char *at) {
+    const char *end = reader->end;
+    if (!reader->at_end && at + (*at == '\r') >= end)
+        return NULL;
     return at == end ? end : at + 1 + (at[0] == '\r' && at + 1 < end && at[1] == '\n');
 }
 

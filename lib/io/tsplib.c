@@ -90,8 +90,7 @@ static bool section_has_ended(const parser *file) {
 bool emst_is_tsplib(const emst_reader *reader) {
     parser file = {.at = reader->next};
     for (size_t numeric_lines = 0; file.at < reader->end && numeric_lines < 16;) {
-        for (file.end = file.at; *file.end != '\n' && *file.end != '\r';)
-            file.end++;
+        file.end = emst_find_line_end(file.at);
         skip_blanks(&file);
         numeric_lines += emst_is_digit(*file.at);
         emst_cell word = take_word(&file);

@@ -128,7 +128,7 @@ static emst_status check_empty_columns(const emst_table *table) {
     return EMST_OK;
 }
 
-/* `*last_is_total` tells whether some cell of the last row calls it a total. */
+/* `*last_is_total` tells whether the first cell of the last row calls it a total. */
 static emst_status read_rows(emst_table *table, emst_array *points, bool *last_is_total) {
     emst_reader *reader = table->reader;
     const size_t *picked = table->columns.picked;

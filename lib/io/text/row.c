@@ -11,22 +11,12 @@ void emst_splitter_reset(emst_splitter *splitter, char delimiter) {
     splitter->ends_cell[(unsigned char)delimiter] = true;
 }
 
-static bool is_line_end(char c) {
-    return c == '\n' || c == '\r';
-}
-
 static bool is_blank(char c, char delimiter) {
     return c == ' ' || (c == '\t' && delimiter != '\t');
 }
 
 static const char *skip_blanks(const char *at, char delimiter) {
     while (is_blank(*at, delimiter))
-        at++;
-    return at;
-}
-
-static const char *find_line_end(const char *at) {
-    while (!is_line_end(*at))
         at++;
     return at;
 }
@@ -73,8 +63,8 @@ static const char *split_cell(const emst_splitter *splitter, const char *at, con
         if (quote == end && !at_end)
             return NULL;
         const char *past = quote == end ? end : skip_blanks(quote + 1, delimiter);
-        if (quote < end &&
-            (is_line_end(*past) || *past == delimiter || (delimiter == ' ' && past > quote + 1))) {
+        if (quote < end && (emst_is_line_end(*past) || *past == delimiter ||
+                            (delimiter == ' ' && past > quote + 1))) {
             row->next_line += count_line_ends(at, quote);
             *cell = (emst_cell){.begin = skip_blanks(at + 1, ' '), .end = quote, .quoted = true};
             return past;
@@ -88,7 +78,7 @@ static const char *split_cell(const emst_splitter *splitter, const char *at, con
         if (*at != '#' || delimiter == '#')
             return at;
         if (begins_remark(row->begin, at))
-            return find_line_end(at);
+            return emst_find_line_end(at);
     }
 }
 
@@ -103,7 +93,7 @@ emst_status emst_split_row(emst_reader *reader, emst_splitter *splitter, const c
     if (mark) {
         row->comment = at;
         at = skip_blanks(at + mark, delimiter);
-        end = find_line_end(at);
+        end = emst_find_line_end(at);
     }
     for (;;) {
         emst_cell cell;
@@ -122,11 +112,10 @@ emst_status emst_split_row(emst_reader *reader, emst_splitter *splitter, const c
         row->count++;
         if (cell.begin < cell.end)
             row->filled = row->count;
-        if (is_line_end(*at))
+        if (emst_is_line_end(*at))
             break;
         at = skip_blanks(at + (delimiter != ' '), delimiter);
     }
-    if (reader->at_end || at + (*at == '\r') < reader->end)
-        row->next = emst_past_line_end(at, reader->end);
+    row->next = emst_past_line_end(reader, at);
     return EMST_OK;
 }
